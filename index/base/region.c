@@ -1,0 +1,44 @@
+#include "index/base/region.h"
+
+#include <sys/mman.h>
+
+#define SMALL_STEP ((size_t)16 << 10)
+#define HUGE_PAGE ((size_t)2 << 20)
+
+_Noreturn void memory_exhausted(struct memory *memory)
+{
+    longjmp(memory->exhausted, 1);
+}
+
+void region_reserve(struct region *region, size_t capacity)
+{
+    if (region->base && capacity <= region->capacity)
+        return;
+    if (capacity > SIZE_MAX / 4)
+        memory_exhausted(region->memory);
+    size_t old_size = region->base ? region->capacity + REGION_SLACK : 0;
+    size_t size = capacity + REGION_SLACK;
+    if (size < old_size + old_size / 2)
+        size = old_size + old_size / 2;
+    size_t step = size >= HUGE_PAGE ? HUGE_PAGE : SMALL_STEP;
+    size = (size + step - 1) / step * step;
+
+    void *base = region->base ? mremap(region->base, old_size, size, MREMAP_MAYMOVE)
+                              : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (base == MAP_FAILED)
+        memory_exhausted(region->memory);
+    if (step == HUGE_PAGE)
+        (void)madvise(base, size, MADV_HUGEPAGE); /* access is random, so TLB misses would dominate */
+    region->memory->bytes += size - old_size;
+    region->base = base;
+    region->capacity = size - REGION_SLACK;
+}
+
+void region_free(struct region *region)
+{
+    if (region->base) {
+        munmap(region->base, region->capacity + REGION_SLACK);
+        region->memory->bytes -= region->capacity + REGION_SLACK;
+    }
+    *region = region_empty(region->memory);
+}

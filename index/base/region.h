@@ -1,0 +1,51 @@
+/* A growable block of zeroed memory. All of a dictionary lives in regions that hold offsets, never pointers,
+ * so an image is just their bytes. Growth may move a region: pointers into it last until it next grows. */
+#ifndef CANOND_REGION_H
+#define CANOND_REGION_H
+
+#include <setjmp.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Where to go when memory runs out. The public entry points set it, so inner code has no failure paths. */
+struct memory {
+    jmp_buf exhausted;
+    size_t bytes; /* mapped by all its regions */
+};
+
+struct region {
+    char *base;
+    size_t used, capacity;
+    struct memory *memory;
+};
+
+/* Called for each region of a container, in a fixed order: to save, load or free them. */
+typedef void (*region_visitor)(void *context, struct region *region);
+
+/* Readable bytes past `capacity`, so that word-wide reads may overrun the end. */
+#define REGION_SLACK 64
+
+static inline struct region region_empty(struct memory *memory)
+{
+    return (struct region){.memory = memory};
+}
+
+void region_reserve(struct region *region, size_t capacity);
+void region_free(struct region *region);
+_Noreturn void memory_exhausted(struct memory *memory);
+
+/* The new bytes are zero unless `used` was lowered before. */
+static inline void *region_append(struct region *region, size_t size)
+{
+    if (size > region->capacity - region->used || !region->base)
+        region_reserve(region, region->used + size);
+    char *start = region->base + region->used;
+    region->used += size;
+    return start;
+}
+
+#define REGION_ITEMS(region, type) ((type *)(void *)(region)->base)
+#define REGION_COUNT(region, type) ((region)->used / sizeof(type))
+#define REGION_PUSH(region, type) ((type *)region_append(region, sizeof(type)))
+
+#endif
