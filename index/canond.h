@@ -159,6 +159,8 @@ typedef struct {
     canond_bytes scope, string;
     uint64_t count;
     int64_t timestamp_ms; /* last seen, to the second; 0 if unknown */
+    bool master;          /* imported from a master list, with `answer.reference` if it had an id */
+    bool founder;         /* its cluster's id stays with this string in a split */
     canond_answer answer;
 } canond_entry;
 
@@ -182,7 +184,8 @@ canond_status canond_scan_clusters(canond_dictionary *dictionary, uint64_t *curs
 
 typedef struct {
     uint64_t strings, clusters, version, memory_bytes;
-    bool full; /* `max_strings` is reached */
+    uint64_t erasures; /* calls of canond_forget: when it rises, scrub old copies of facts and images */
+    bool full;         /* `max_strings` is reached */
 } canond_statistics;
 
 canond_statistics canond_statistics_get(const canond_dictionary *dictionary);
@@ -224,7 +227,8 @@ canond_status canond_explain(canond_dictionary *dictionary, const canond_input *
 
 /* ---- Clusters that were found elsewhere: by a batch method, or in another shard ---- */
 
-/* Adds `entry`'s scope, string, count and timestamp without deciding anything. It goes to the live cluster
+/* An entry whose string equals `answer.canonical` becomes the canonical form.
+ * Adds `entry`'s scope, string, count and timestamp without deciding anything. It goes to the live cluster
  * `entry->answer.cluster`, which is opened if unknown; 0 opens one with a new id. `*placed` gets the id.
  * CANOND_CONFLICT: the string is known, so only its count grew. CANOND_INVALID: faulty, blank or placeholder.
  */
