@@ -1,0 +1,32 @@
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+
+# The product's libraries, highest layer first.
+set(product)
+foreach(library canond_daemon canond_connectors canond_index)
+  if(TARGET ${library})
+    list(APPEND product ${library})
+  endif()
+endforeach()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+add_executable(unit_tests ${unit_sources})
+target_compile_options(unit_tests PRIVATE -Wall -Wextra)
+target_compile_definitions(unit_tests PRIVATE CANOND_SOURCE_DIR="${CMAKE_SOURCE_DIR}")
+target_link_libraries(unit_tests PRIVATE ${product} PkgConfig::CRITERION)
+add_test(NAME unit COMMAND unit_tests)
+set_tests_properties(unit PROPERTIES TIMEOUT 600)
+
+# bench/NAME.c becomes bench_NAME.
+add_custom_target(benchmarks)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+foreach(source ${bench_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench_${name} ${source})
+  target_compile_options(bench_${name} PRIVATE -Wall -Wextra)
+  target_link_libraries(bench_${name} PRIVATE ${product})
+  add_dependencies(benchmarks bench_${name})
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
+  add_subdirectory(fuzz)
+endif()
