@@ -184,6 +184,7 @@ canond_status canond_scan_clusters(canond_dictionary *dictionary, uint64_t *curs
 
 typedef struct {
     uint64_t strings, clusters, version, memory_bytes;
+    canond_id last_id; /* no id that it has given out is higher */
     uint64_t erasures; /* calls of canond_forget: when it rises, scrub old copies of facts and images */
     bool full;         /* `max_strings` is reached */
 } canond_statistics;
@@ -235,6 +236,9 @@ canond_status canond_explain(canond_dictionary *dictionary, const canond_input *
 canond_status canond_place(canond_dictionary *dictionary, const canond_entry *entry, canond_id *placed);
 /* Records that the unknown id `retired` leads to the live cluster `current`. */
 canond_status canond_place_retired(canond_dictionary *dictionary, canond_id retired, canond_id current);
+
+/* For a dictionary that takes over strings from `earlier`: its new ids and versions lie beyond that one's. */
+canond_status canond_carry_on(canond_dictionary *dictionary, const canond_statistics *earlier);
 
 /* ---- Facts: the dictionary as a compacted log of keys and values ----
  *

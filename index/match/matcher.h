@@ -98,7 +98,8 @@ struct matcher {
     void (*weigh)(struct evidence *evidence, const struct phrase *phrase, uint32_t before, uint32_t after);
 
     /* Appends to `forms`, as uint32_t, the filed forms that may lie within the horizon. Repeats and the
-     * form itself do no harm. `compare` is next called with this `a`, so work on it may be kept. */
+     * form itself do no harm. `compare` is mostly called with this `a` next, but not always: work that
+     * is kept must be checked against the phrase's bytes, and dropped when the evidence changes. */
     void (*search)(struct evidence *evidence, const struct side *a, const struct probe *probe,
                    struct region *forms);
     /* `reason`, unless NULL, gets plain words when they are not compatible, with `a` as the subject: "house
@@ -111,6 +112,10 @@ struct matcher {
     /* Equal for phrases that state the same guarded parts, however they spell the rest. Pure. A large
      * cluster files a new form only if no filed member has its signature. */
     uint64_t (*signature)(const struct phrase *phrase);
+
+    /* Higher for a phrase whose words are better attested: breaks ties for the canonical form. May be NULL.
+     */
+    uint32_t (*attestation)(struct evidence *evidence, const struct phrase *phrase);
 
     /* A form is decided again whenever its weight passes a power of two that is at least this. */
     uint32_t first_revision_weight;
