@@ -88,6 +88,9 @@ bool state_changed_facts(struct state *state, canond_fact_sink sink, void *conte
 bool state_commit(struct state *state, int64_t position, canond_error *error);
 bool state_abort(struct state *state, canond_error *error);
 
+/* Bytes of the caller's own, such as input offsets, that are stored with each later commit or settle. */
+bool state_set_note(struct state *state, canond_bytes note, canond_error *error);
+
 /* ---- Following a changelog. These need the lock. ---- */
 
 /* `value.data` is NULL for a deletion. Facts of a dictionary that is not open are stored all the same. */
@@ -112,6 +115,11 @@ bool state_bind(struct state *state, const char *pipeline, int64_t position, can
 /* "" while unbound. */
 const char *state_pipeline(const struct state *state);
 int64_t state_position(const struct state *state);
+/* Borrowed until it is next set. */
+canond_bytes state_note(const struct state *state);
+/* A bound folder is a cache, so a failed write fails no commit: the writer tries again, and past its queue's
+ * limit leaves the folder at its last commit until the next open. Returns whether that is going on. */
+bool state_in_trouble(struct state *state, canond_error *cause);
 unsigned state_shard(const struct state *state);
 
 #endif
