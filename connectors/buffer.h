@@ -1,0 +1,67 @@
+/* Growable bytes. Zero is an empty buffer. When memory runs out, writes are dropped and `failed` is set, so
+ * that a run of appends needs one check at its end. */
+#ifndef CANOND_CONNECTORS_BUFFER_H
+#define CANOND_CONNECTORS_BUFFER_H
+
+#include <string.h>
+
+#include "index/canond.h"
+
+struct buffer {
+    char *data;
+    size_t size, capacity;
+    bool failed;
+};
+
+bool buffer_grow(struct buffer *buffer, size_t more);
+void buffer_free(struct buffer *buffer);
+
+/* Returns room for `more` bytes at the end, or NULL. Add what you wrote there to `size`. */
+static inline char *buffer_reserve(struct buffer *buffer, size_t more)
+{
+    if (more >= buffer->capacity - buffer->size && !buffer_grow(buffer, more))
+        return NULL;
+    return buffer->data + buffer->size;
+}
+
+static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
+{
+    char *end = buffer_reserve(buffer, size);
+    if (end && size) {
+        memcpy(end, bytes, size);
+        buffer->size += size;
+    }
+}
+
+static inline void buffer_append_bytes(struct buffer *buffer, canond_bytes bytes)
+{
+    buffer_append(buffer, bytes.data, bytes.size);
+}
+
+static inline void buffer_append_text(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, text, strlen(text));
+}
+
+static inline void buffer_append_byte(struct buffer *buffer, char byte)
+{
+    buffer_append(buffer, &byte, 1);
+}
+
+static inline canond_bytes buffer_bytes(const struct buffer *buffer)
+{
+    return (canond_bytes){buffer->data, buffer->size};
+}
+
+/* NULL gives no bytes. */
+static inline canond_bytes bytes_of(const char *text)
+{
+    return (canond_bytes){text, text ? strlen(text) : 0};
+}
+
+static inline bool bytes_equal(canond_bytes a, canond_bytes b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+#endif
