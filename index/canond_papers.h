@@ -11,6 +11,8 @@
 #include "canond.h"
 
 #define CANOND_PAPERS_MAX_Q 8
+#define CANOND_PAPERS_MAX_DEGREE 8
+#define CANOND_PAPERS_MAX_RANGE 64 /* of `smoothing_range` and `margin` */
 
 typedef enum {
     CANOND_METHOD_GPC,
@@ -30,6 +32,8 @@ typedef struct {
     uint64_t seed;              /* of the sample */
     canond_smoothing smoothing; /* CLOSS */
     unsigned smoothing_range;
+    unsigned degree; /* CLOSS: of the polynomial fitted to the graph, at least 2 */
+    unsigned margin; /* CLOSS: k, where the border lies at least k * q grams below full overlap */
     /* Called now and then, unless NULL, with the number of strings dealt with. Return false to stop. */
     bool (*progress)(void *context, size_t done);
     void *progress_context;
@@ -46,7 +50,7 @@ typedef struct {
 } canond_grouping;
 
 /* Groups `count` different strings, and fills groupings[i] for strings[i].
- * CANOND_INVALID: a string is too long, or an option is out of range. */
+ * CANOND_INVALID: a string is too long or has a count of 0, or an option is out of range. */
 canond_status canond_papers_cluster(const canond_papers_options *options, const canond_counted *strings,
                                     size_t count, canond_grouping *groupings);
 
