@@ -1,0 +1,1 @@
+"""The driver of ./dev bench. Each module in topics/ is one benchmark."""
