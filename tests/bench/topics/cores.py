@@ -1,0 +1,24 @@
+"""What a second core gives `clean`, whose output must stay the same."""
+
+import filecmp
+import os
+
+from bench.session import Bench, Unavailable
+from harness import BINARY
+
+
+def run(bench: Bench) -> None:
+    cores = [str(core) for core in sorted(os.sched_getaffinity(0))]
+    if len(cores) < 2:
+        raise Unavailable("this machine has one core")
+    for kind in ("address", "name"):
+        data = bench.strings(kind, bench.size(200_000, 1_000_000))
+        one, two = (
+            bench.measure("taskset", "-c", ",".join(cores[:used]), BINARY, "clean", "--profile", kind, data.strings)
+            for used in (1, 2)
+        )
+        assert filecmp.cmp(one.output, two.output, shallow=False), "the second core changed the output"
+        bench.report(f"{kind}: one core", data.count / one.wall, "a second")
+        bench.report(f"{kind}: two cores", data.count / two.wall, "a second")
+        bench.report(f"{kind}: two against one", one.wall / two.wall, "times", at_least=1.5)
+        bench.report(f"{kind}: F1", data.f1(two.output))

@@ -1,0 +1,21 @@
+"""Strings seen before, in the engine and in a bare hash table.
+
+Every string comes again in random order, which is the worst case for the caches. A growing count makes the engine
+decide a string again, so learning is timed over the early and the later repeats.
+"""
+
+import json
+import random
+
+from bench.session import Bench
+from harness.labelled import write_lines
+
+
+def run(bench: Bench) -> None:
+    data = bench.strings("address", bench.size(200_000, 1_000_000))
+    again = write_lines(bench.folder / "again", random.Random(bench.seed).sample(data.texts(), data.count))
+    cost = json.loads(bench.measure(bench.program("known"), "address", data.strings, again).output.read_text())
+    bench.report(f"bare hash table, {data.count:,} addresses", cost["bare"], "ns a string")
+    for key, what in [("lookup", "look-up"), ("early", "learning, repeats 1-4"), ("later", "learning, repeats 5-8")]:
+        bench.report(what, cost[key], "ns a string")
+        bench.report(f"{what}, against the bare table", cost[key] / cost["bare"], "times", at_most=2)
