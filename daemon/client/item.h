@@ -21,6 +21,17 @@ struct item {
     };
 };
 
+/* The string and scope that decide the item's shard. */
+canond_input item_input(const struct item *item);
+/* NULL, or why no dictionary would take the item: some text in it is too long or not UTF-8. */
+const char *item_fault(const struct item *item);
+
+/* Whether any comes from an export and so carries a cluster's id, which means nothing in another dictionary.
+ */
+bool items_name_clusters(const struct item *items, size_t count);
+#define ITEMS_NEED_EMPTY_DICTIONARY \
+    "an export can only be imported into an empty dictionary, or its ids would join strangers"
+
 typedef bool (*item_sink)(void *context, const struct item *item);
 
 /* Hears that items[index] was left out, and why. */

@@ -1,0 +1,344 @@
+#include "daemon/client/operations.h"
+
+#include "connectors/buffer.h"
+#include "connectors/error.h"
+#include "daemon/explain/json.h"
+#include "daemon/service/clock.h"
+
+/* What one hold of the lock takes on. */
+enum {
+    LOOKUP_SLICE = 256,
+    EXPORT_SLICE = 1024,
+};
+
+struct site site_of(struct site site, const canond_input *input)
+{
+    const struct host *host = site.host;
+    site.shard = host->shard_count > 1 && !canond_input_fault(input) ? host->route(host->context, input) : 0;
+    return site;
+}
+
+static enum outcome outcome_of(canond_status status, canond_error *error)
+{
+    static const enum outcome outcomes[] = {[CANOND_OK] = OUTCOME_OK,
+                                            [CANOND_INVALID] = OUTCOME_INVALID,
+                                            [CANOND_NOT_FOUND] = OUTCOME_NOT_FOUND,
+                                            [CANOND_CONFLICT] = OUTCOME_CONFLICT,
+                                            [CANOND_STOPPED] = OUTCOME_STOPPED,
+                                            [CANOND_DAMAGED] = OUTCOME_FAILED,
+                                            [CANOND_NO_MEMORY] = OUTCOME_FAILED};
+    if (status != CANOND_OK && status != CANOND_STOPPED && !error->message[0])
+        error_set(error, "%s", canond_status_text(status));
+    return outcomes[status];
+}
+
+enum outcome operation_read(struct site site, operation_work read, void *context, canond_error *error)
+{
+    const struct host *host = site.host;
+    canond_dictionary *dictionary = host->lock(host->context, site.shard, site.dictionary);
+    if (!dictionary) {
+        error_set(error, "shard %u is not ready on this instance; try again", site.shard);
+        return OUTCOME_ELSEWHERE;
+    }
+    error->message[0] = '\0';
+    canond_status status = read(context, dictionary, error);
+    host->unlock(host->context, site.shard);
+    return outcome_of(status, error);
+}
+
+struct change {
+    operation_work work;
+    void *context;
+    canond_error *error;
+    canond_status status;
+};
+
+static bool run_change(void *context, canond_dictionary *dictionary)
+{
+    struct change *change = context;
+    change->error->message[0] = '\0';
+    change->status = change->work(change->context, dictionary, change->error);
+    return change->status == CANOND_OK;
+}
+
+static enum outcome operation_change(struct site site, operation_work work, void *context,
+                                     canond_error *error)
+{
+    const struct host *host = site.host;
+    struct change change = {.work = work, .context = context, .error = error};
+    switch (host->change(host->context, site.shard, site.dictionary, run_change, &change, error)) {
+    case HOST_NOT_WRITER:
+        error_set(error, "shard %u has no writer at the moment, so nothing changed; try again", site.shard);
+        return OUTCOME_ELSEWHERE;
+    case HOST_IN_DOUBT:
+        return OUTCOME_IN_DOUBT;
+    default:
+        return outcome_of(change.status, error);
+    }
+}
+
+static enum outcome refuse(const char *cause, canond_error *error)
+{
+    error_set(error, "%s", cause);
+    return OUTCOME_INVALID;
+}
+
+/* ---- Reading ---- */
+
+struct lookup {
+    const canond_input *inputs;
+    size_t done, count;
+    canond_answer_sink sink;
+    void *context;
+};
+
+static bool pass_answer(void *context, size_t index, const canond_answer *answer)
+{
+    struct lookup *lookup = context;
+    return lookup->sink(lookup->context, lookup->done + index, answer);
+}
+
+static canond_status lookup_slice(void *context, canond_dictionary *dictionary, canond_error *error)
+{
+    (void)error;
+    struct lookup *lookup = context;
+    size_t count = lookup->count - lookup->done < LOOKUP_SLICE ? lookup->count - lookup->done : LOOKUP_SLICE;
+    canond_status status =
+        canond_lookup(dictionary, lookup->inputs + lookup->done, count, pass_answer, lookup);
+    lookup->done += count;
+    return status;
+}
+
+enum outcome operation_lookup(struct site site, const canond_input *inputs, size_t count,
+                              canond_answer_sink sink, void *context, canond_error *error)
+{
+    struct lookup lookup = {.inputs = inputs, .count = count, .sink = sink, .context = context};
+    enum outcome outcome = OUTCOME_OK;
+    while (outcome == OUTCOME_OK && lookup.done < count)
+        outcome = operation_read(site, lookup_slice, &lookup, error);
+    return outcome;
+}
+
+struct explaining {
+    const canond_input *input;
+    yajl_gen json;
+};
+
+static canond_status explain(void *context, canond_dictionary *dictionary, canond_error *error)
+{
+    (void)error;
+    struct explaining *explaining = context;
+    canond_explanation explanation;
+    canond_status status = canond_explain(dictionary, explaining->input, &explanation);
+    if (status == CANOND_OK)
+        explanation_write_json(explaining->json, explaining->input, &explanation);
+    return status;
+}
+
+enum outcome operation_explain(struct site site, const canond_input *input, yajl_gen json,
+                               canond_error *error)
+{
+    const char *fault = canond_input_fault(input);
+    return fault ? refuse(fault, error)
+                 : operation_read(site, explain, &(struct explaining){input, json}, error);
+}
+
+struct listing {
+    canond_rule_sink sink;
+    void *context;
+};
+
+static canond_status list_rules(void *context, canond_dictionary *dictionary, canond_error *error)
+{
+    (void)error;
+    struct listing *listing = context;
+    return canond_rules(dictionary, listing->sink, listing->context);
+}
+
+enum outcome operation_rules(struct site site, canond_rule_sink sink, void *context, canond_error *error)
+{
+    return operation_read(site, list_rules, &(struct listing){sink, context}, error);
+}
+
+struct exporting {
+    struct export_position *position;
+    item_sink sink;
+    void *context;
+};
+
+static bool export_entry(void *context, const canond_entry *entry)
+{
+    struct exporting *exporting = context;
+    return exporting->sink(exporting->context, &(struct item){.kind = ITEM_STRING, .entry = *entry});
+}
+
+static bool export_retired(void *context, const canond_cluster *cluster)
+{
+    struct exporting *exporting = context;
+    return cluster->id == cluster->current || !cluster->current ||
+           exporting->sink(exporting->context, &(struct item){.kind = ITEM_RETIRED, .retired = *cluster});
+}
+
+static bool export_rule(void *context, const canond_rule *rule)
+{
+    struct exporting *exporting = context;
+    return exporting->sink(exporting->context, &(struct item){.kind = ITEM_RULE, .rule = *rule});
+}
+
+static canond_status export_slice(void *context, canond_dictionary *dictionary, canond_error *error)
+{
+    (void)error;
+    struct export_position *position = ((struct exporting *)context)->position;
+    canond_status status;
+    if (position->part == EXPORT_STRINGS)
+        status = canond_scan_strings(dictionary, &position->cursor, EXPORT_SLICE, export_entry, context);
+    else if (position->part == EXPORT_RETIRED)
+        status = canond_scan_clusters(dictionary, &position->cursor, EXPORT_SLICE, export_retired, context);
+    else
+        status = canond_rules(dictionary, export_rule, context);
+    if (position->part == EXPORT_RULES || position->cursor == CANOND_SCAN_END)
+        *position = (struct export_position){.part = position->part + 1};
+    return status;
+}
+
+enum outcome operation_export(struct site site, struct export_position *position, item_sink sink,
+                              void *context, canond_error *error)
+{
+    return operation_read(site, export_slice, &(struct exporting){position, sink, context}, error);
+}
+
+/* ---- Changing ---- */
+
+/* As item_fault, and for a rule whose strings no one writer holds. */
+static const char *fault_at(struct site site, const struct item *item)
+{
+    const char *fault = item_fault(item);
+    if (fault || item->kind != ITEM_RULE || item->rule.kind == CANOND_RULE_PIN)
+        return fault;
+    canond_input other = {.string = item->rule.b, .scope = item->rule.scope};
+    return site_of(site, &other).shard == site.shard
+               ? NULL
+               : "the two strings belong to different shards, which never share a cluster";
+}
+
+static canond_status import_entry(canond_dictionary *dictionary, const canond_entry *entry,
+                                  canond_error *error)
+{
+    canond_id placed;
+    canond_status status = canond_place(dictionary, entry, &placed);
+    if (status == CANOND_CONFLICT)
+        return error_status(error, status, "the string is there already, so only its count was added");
+    if (status != CANOND_OK || !entry->master)
+        return status;
+    canond_master master = {entry->scope, entry->string, entry->answer.reference};
+    return canond_master_import(dictionary, &master, &placed, error);
+}
+
+static canond_status import_item(canond_dictionary *dictionary, struct item item, canond_error *error)
+{
+    canond_id cluster;
+    switch (item.kind) {
+    case ITEM_MASTER:
+        return canond_master_import(dictionary, &item.master, &cluster, error);
+    case ITEM_STRING:
+        return import_entry(dictionary, &item.entry, error);
+    case ITEM_RETIRED:
+        return canond_place_retired(dictionary, item.retired.id, item.retired.current);
+    default:
+        return canond_rule_add(dictionary, &item.rule, error);
+    }
+}
+
+struct importing {
+    struct site site;
+    const struct item *items;
+    size_t count;
+    struct buffer refusals; /* for each: its index, and its cause with a NUL */
+};
+
+static canond_status import_items(void *context, canond_dictionary *dictionary, canond_error *error)
+{
+    struct importing *importing = context;
+    importing->refusals.size = 0;
+    for (size_t index = 0; index < importing->count; index++) {
+        const char *cause = fault_at(importing->site, &importing->items[index]);
+        if (!cause) {
+            error->message[0] = '\0';
+            canond_status status = import_item(dictionary, importing->items[index], error);
+            if (status == CANOND_OK)
+                continue;
+            if (outcome_of(status, error) == OUTCOME_FAILED)
+                return status;
+            cause = error->message;
+        }
+        buffer_append(&importing->refusals, &index, sizeof index);
+        buffer_append(&importing->refusals, cause, strlen(cause) + 1);
+    }
+    error->message[0] = '\0';
+    return importing->refusals.failed ? CANOND_NO_MEMORY : CANOND_OK;
+}
+
+enum outcome operation_import(struct site site, const struct item *items, size_t count,
+                              item_refusal_sink refused, void *context, canond_error *error)
+{
+    struct importing importing = {.site = site, .items = items, .count = count};
+    enum outcome outcome = operation_change(site, import_items, &importing, error);
+    for (size_t at = 0; outcome == OUTCOME_OK && at < importing.refusals.size;) {
+        size_t index;
+        memcpy(&index, importing.refusals.data + at, sizeof index);
+        const char *cause = importing.refusals.data + at + sizeof index;
+        refused(context, index, cause);
+        at += sizeof index + strlen(cause) + 1;
+    }
+    buffer_free(&importing.refusals);
+    return outcome;
+}
+
+static canond_status add_rule(void *context, canond_dictionary *dictionary, canond_error *error)
+{
+    canond_rule *rule = context;
+    rule->id = 0;
+    return canond_rule_add(dictionary, rule, error);
+}
+
+enum outcome operation_rule_add(struct site site, canond_rule *rule, canond_error *error)
+{
+    const char *fault = fault_at(site, &(struct item){.kind = ITEM_RULE, .rule = *rule});
+    rule->time_ms = clock_wall_ms();
+    return fault ? refuse(fault, error) : operation_change(site, add_rule, rule, error);
+}
+
+static canond_status undo_rule(void *id, canond_dictionary *dictionary, canond_error *error)
+{
+    return canond_rule_undo(dictionary, *(canond_id *)id, error);
+}
+
+enum outcome operation_rule_undo(struct site site, canond_id id, canond_error *error)
+{
+    return operation_change(site, undo_rule, &id, error);
+}
+
+struct forgetting {
+    const canond_input *input;
+    bool whole_cluster;
+    uint64_t *erased;
+};
+
+static canond_status forget(void *context, canond_dictionary *dictionary, canond_error *error)
+{
+    struct forgetting *forgetting = context;
+    canond_status status =
+        canond_forget(dictionary, forgetting->input, forgetting->whole_cluster, forgetting->erased);
+    return status == CANOND_NOT_FOUND
+               ? error_status(error, status, "the dictionary does not hold that string")
+               : status;
+}
+
+enum outcome operation_forget(struct site site, const canond_input *input, bool whole_cluster,
+                              uint64_t *erased, canond_error *error)
+{
+    const char *fault = canond_input_fault(input);
+    *erased = 0;
+    return fault ? refuse(fault, error)
+                 : operation_change(site, forget, &(struct forgetting){input, whole_cluster, erased}, error);
+}

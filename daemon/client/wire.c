@@ -1,0 +1,201 @@
+#include "daemon/client/wire.h"
+
+#include "connectors/error.h"
+
+void answer_put_json(yajl_gen json, const canond_answer *answer)
+{
+    if (answer->cluster) {
+        json_put_bytes(json, "canonical", answer->canonical);
+    } else {
+        json_put_key(json, "canonical");
+        yajl_gen_null(json);
+    }
+    json_put_id(json, "cluster", answer->cluster);
+    json_put_optional(json, "reference", answer->reference);
+    json_put_text(json, "match", canond_match_name(answer->match));
+    json_put_real(json, "confidence", answer->confidence);
+    json_open_array(json, "differs");
+    for (unsigned bit = 0; bit < 32 && answer->differs >> bit && canond_part_name(bit); bit++)
+        if (answer->differs >> bit & 1)
+            json_put_key(json, canond_part_name(bit));
+    yajl_gen_array_close(json);
+    json_put_integer(json, "version", (int64_t)answer->version);
+}
+
+canond_answer answer_read_json(const struct json *object)
+{
+    canond_answer answer = {.cluster = json_id(object, "cluster"),
+                            .canonical = json_string(object, "canonical"),
+                            .reference = json_string(object, "reference"),
+                            .confidence = (float)json_real(object, "confidence"),
+                            .version = (uint64_t)json_integer(object, "version")};
+    canond_bytes match_name = json_string(object, "match");
+    for (canond_match match = 0; match <= CANOND_MATCH_RULE; match++)
+        if (bytes_are(match_name, canond_match_name(match)))
+            answer.match = match;
+    for (const struct json *part = json_first(json_member(object, "differs")); part; part = json_next(part))
+        for (unsigned bit = 0; canond_part_name(bit); bit++)
+            if (bytes_are(part->text, canond_part_name(bit)))
+                answer.differs |= 1U << bit;
+    return answer;
+}
+
+static void put_master(yajl_gen json, const canond_master *master)
+{
+    json_put_text(json, "kind", "master");
+    json_put_optional(json, "scope", master->scope);
+    json_put_bytes(json, "string", master->string);
+    json_put_optional(json, "reference", master->reference);
+}
+
+static void put_entry(yajl_gen json, const canond_entry *entry)
+{
+    json_put_text(json, "kind", "string");
+    json_put_optional(json, "scope", entry->scope);
+    json_put_bytes(json, "string", entry->string);
+    json_put_bytes(json, "canonical", entry->answer.canonical);
+    json_put_id(json, "cluster", entry->answer.cluster);
+    json_put_optional(json, "reference", entry->answer.reference);
+    json_put_integer(json, "count", (int64_t)entry->count);
+    if (entry->timestamp_ms)
+        json_put_integer(json, "time_ms", entry->timestamp_ms);
+    if (entry->master)
+        json_put_flag(json, "master", true);
+    if (entry->founder)
+        json_put_flag(json, "founder", true);
+}
+
+static void put_retired(yajl_gen json, const canond_cluster *retired)
+{
+    json_put_text(json, "kind", "retired");
+    json_put_optional(json, "scope", retired->scope);
+    json_put_id(json, "id", retired->id);
+    json_put_bytes(json, "canonical", retired->canonical);
+    json_put_id(json, "cluster", retired->current);
+}
+
+static void put_rule(yajl_gen json, const canond_rule *rule)
+{
+    json_put_text(json, "kind", canond_rule_kind_name(rule->kind));
+    json_put_optional(json, "scope", rule->scope);
+    json_put_id(json, "id", rule->id);
+    json_put_bytes(json, "a", rule->a);
+    json_put_optional(json, "b", rule->b);
+    json_put_optional(json, "note", rule->note);
+    json_put_integer(json, "time_ms", rule->time_ms);
+}
+
+void item_write_json(yajl_gen json, const struct item *item)
+{
+    yajl_gen_map_open(json);
+    switch (item->kind) {
+    case ITEM_MASTER:
+        put_master(json, &item->master);
+        break;
+    case ITEM_STRING:
+        put_entry(json, &item->entry);
+        break;
+    case ITEM_RETIRED:
+        put_retired(json, &item->retired);
+        break;
+    case ITEM_RULE:
+        put_rule(json, &item->rule);
+        break;
+    }
+    yajl_gen_map_close(json);
+}
+
+static bool check_id(const struct json *object, const char *key, canond_error *error)
+{
+    return !json_member(object, key) || json_id(object, key) || error_set(error, "\"%s\" is no id", key);
+}
+
+static bool read_master(const struct json *object, struct item *item, canond_error *error)
+{
+    static const struct json_field shape[] = {{"kind", JSON_STRING},
+                                              {"scope", JSON_STRING},
+                                              {"string", JSON_STRING},
+                                              {"reference", JSON_STRING},
+                                              {0}};
+    *item = (struct item){.kind = ITEM_MASTER,
+                          .master = {.scope = json_string(object, "scope"),
+                                     .string = json_string(object, "string"),
+                                     .reference = json_string(object, "reference")}};
+    return json_check_shape(object, shape, error);
+}
+
+static bool read_entry(const struct json *object, struct item *item, canond_error *error)
+{
+    static const struct json_field shape[] = {{"kind", JSON_STRING},
+                                              {"scope", JSON_STRING},
+                                              {"string", JSON_STRING},
+                                              {"canonical", JSON_STRING},
+                                              {"cluster", JSON_STRING},
+                                              {"reference", JSON_STRING},
+                                              {"count", JSON_NUMBER},
+                                              {"time_ms", JSON_NUMBER},
+                                              {"master", JSON_BOOLEAN},
+                                              {"founder", JSON_BOOLEAN},
+                                              {0}};
+    int64_t count = json_integer(object, "count");
+    *item = (struct item){.kind = ITEM_STRING,
+                          .entry = {.scope = json_string(object, "scope"),
+                                    .string = json_string(object, "string"),
+                                    .count = (uint64_t)count,
+                                    .timestamp_ms = json_integer(object, "time_ms"),
+                                    .master = json_flag(object, "master"),
+                                    .founder = json_flag(object, "founder"),
+                                    .answer = answer_read_json(object)}};
+    return json_check_shape(object, shape, error) && check_id(object, "cluster", error) &&
+           (count >= 0 || error_set(error, "\"count\" is negative"));
+}
+
+static bool read_retired(const struct json *object, struct item *item, canond_error *error)
+{
+    static const struct json_field shape[] = {{"kind", JSON_STRING},    {"scope", JSON_STRING},
+                                              {"id", JSON_STRING},      {"canonical", JSON_STRING},
+                                              {"cluster", JSON_STRING}, {0}};
+    *item = (struct item){.kind = ITEM_RETIRED,
+                          .retired = {.id = json_id(object, "id"),
+                                      .current = json_id(object, "cluster"),
+                                      .scope = json_string(object, "scope"),
+                                      .canonical = json_string(object, "canonical")}};
+    return json_check_shape(object, shape, error) && ((item->retired.id && item->retired.current) ||
+                                                      error_set(error, "\"id\" and \"cluster\" must be ids"));
+}
+
+static bool read_rule(const struct json *object, canond_rule_kind kind, struct item *item,
+                      canond_error *error)
+{
+    static const struct json_field shape[] = {
+        {"kind", JSON_STRING}, {"scope", JSON_STRING}, {"id", JSON_STRING},      {"a", JSON_STRING},
+        {"b", JSON_STRING},    {"note", JSON_STRING},  {"time_ms", JSON_NUMBER}, {0}};
+    *item = (struct item){.kind = ITEM_RULE,
+                          .rule = {.id = json_id(object, "id"),
+                                   .kind = kind,
+                                   .scope = json_string(object, "scope"),
+                                   .a = json_string(object, "a"),
+                                   .b = json_string(object, "b"),
+                                   .note = json_string(object, "note"),
+                                   .time_ms = json_integer(object, "time_ms")}};
+    return json_check_shape(object, shape, error) && check_id(object, "id", error);
+}
+
+bool item_read_json(const struct json *value, struct item *item, canond_error *error)
+{
+    if (value && value->type == JSON_STRING) {
+        *item = (struct item){.kind = ITEM_MASTER, .master.string = value->text};
+        return true;
+    }
+    canond_bytes kind = json_string(value, "kind");
+    if (kind.size == 0 || bytes_are(kind, "master"))
+        return read_master(value, item, error);
+    if (bytes_are(kind, "string"))
+        return read_entry(value, item, error);
+    if (bytes_are(kind, "retired"))
+        return read_retired(value, item, error);
+    for (canond_rule_kind rule = 0; rule <= CANOND_RULE_PIN; rule++)
+        if (bytes_are(kind, canond_rule_kind_name(rule)))
+            return read_rule(value, rule, item, error);
+    return error_set(error, "\"kind\" must be master, string, retired, merge, separate or pin");
+}
