@@ -7,14 +7,39 @@
 #include "daemon/client/remote.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 struct client {
     struct remote *remote; /* or else: */
+    struct state *state;
     struct folder *folder;
     struct site site;
     yajl_gen explanation;
     bool restoring; /* the dictionary was empty when the first row of an export came */
 };
+
+static bool open_folder(struct client *client, const struct client_options *options, canond_error *error)
+{
+    if (!options->state)
+        return error_set(error, "give --state DIR or --server URL");
+    if (!options->create && access(options->state, F_OK) != 0)
+        return error_set(error, "cannot open the state folder %s: %m", options->state);
+    struct state_options state = {.folder = options->state,
+                                  .access = options->write ? STATE_WRITE : STATE_READ};
+    struct state_dictionary_options wanted = {
+        .name = options->dictionary, .profile = options->profile, .existing = !options->create};
+    struct state_dictionary *dictionary;
+    if (state_open(&state, &client->state, error) != CANOND_OK ||
+        state_dictionary_open(client->state, &wanted, &dictionary, error) != CANOND_OK)
+        return false;
+    if (!(client->folder = folder_new(client->state, options->state)))
+        return error_set(error, "out of memory");
+    folder_defer_flushes(client->folder);
+    client->site.host = folder_host(client->folder);
+    while (state_dictionary_at(client->state, client->site.dictionary) != dictionary)
+        client->site.dictionary++;
+    return true;
+}
 
 struct client *client_open(const struct client_options *options, canond_error *error)
 {
@@ -24,15 +49,10 @@ struct client *client_open(const struct client_options *options, canond_error *e
         free(client);
         return NULL;
     }
-    if (link_is_possible(options))
-        client->remote = remote_open(options, error);
-    else if (!options->state)
-        error_set(error, "give --state DIR or --server URL");
-    else if ((client->folder = folder_open(options, error)))
-        client->site.host = folder_host(client->folder);
-    if (client->remote || client->folder)
+    if (link_is_possible(options) ? (client->remote = remote_open(options, error)) != NULL
+                                  : open_folder(client, options, error))
         return client;
-    client_close(client, error);
+    client_close(client, &(canond_error){0});
     return NULL;
 }
 
@@ -40,7 +60,8 @@ bool client_close(struct client *client, canond_error *error)
 {
     if (!client)
         return true;
-    bool closed = folder_close(client->folder, error);
+    folder_free(client->folder);
+    bool closed = state_close(client->state, error);
     remote_close(client->remote);
     yajl_gen_free(client->explanation);
     free(client);

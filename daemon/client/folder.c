@@ -1,16 +1,14 @@
 #include "daemon/client/folder.h"
 
-#include "connectors/error.h"
-#include "daemon/state/state.h"
-
+#include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 struct folder {
     struct host host;
     struct state *state;
-    struct state_dictionary *dictionary;
-    const char *name;
+    pthread_mutex_t owner; /* makes one thread at a time the state's owner */
+    bool flushes_deferred;
+    const char *names[STATE_MAX_DICTIONARIES];
 };
 
 static struct host_shard describe(void *context, unsigned shard)
@@ -21,56 +19,47 @@ static struct host_shard describe(void *context, unsigned shard)
 
 static canond_dictionary *lock(void *context, unsigned shard, unsigned dictionary)
 {
-    (void)shard, (void)dictionary;
+    (void)shard;
     struct folder *folder = context;
     state_lock(folder->state);
-    return state_engine(folder->dictionary);
+    return state_engine(state_dictionary_at(folder->state, dictionary));
 }
 
-static void unlock(void *context, unsigned shard)
+static void unlock(void *context, unsigned shard, unsigned dictionary)
 {
-    (void)shard;
+    (void)shard, (void)dictionary;
     state_unlock(((struct folder *)context)->state);
 }
 
-static enum host_result apply(void *context, unsigned shard, unsigned dictionary, host_change change,
-                              void *change_context, canond_error *error)
+static canond_status apply(void *context, unsigned shard, unsigned dictionary, host_change change,
+                           void *change_context, canond_error *error)
 {
     struct folder *folder = context;
-    enum host_result result;
-    if (change(change_context, lock(folder, shard, dictionary)))
-        result = state_commit(folder->state, STATE_NO_POSITION, error) ? HOST_COMMITTED : HOST_IN_DOUBT;
-    else
-        result = state_abort(folder->state, error) ? HOST_DECLINED : HOST_IN_DOUBT;
-    unlock(folder, shard);
-    return result;
+    pthread_mutex_lock(&folder->owner);
+    canond_status status = change(change_context, lock(folder, shard, dictionary), error);
+    bool stored = status == CANOND_OK ? state_commit(folder->state, STATE_NO_POSITION, error)
+                                      : state_abort(folder->state, error);
+    unlock(folder, shard, dictionary);
+    if (stored && status == CANOND_OK && !folder->flushes_deferred)
+        stored = state_flush(folder->state, error);
+    pthread_mutex_unlock(&folder->owner);
+    return stored ? status : CANOND_STOPPED;
 }
 
-struct folder *folder_open(const struct client_options *options, canond_error *error)
+struct folder *folder_new(struct state *state, const char *name)
 {
-    if (!options->create && access(options->state, F_OK) != 0) {
-        error_set(error, "cannot open the state folder %s: %m", options->state);
-        return NULL;
-    }
     struct folder *folder = calloc(1, sizeof *folder);
-    if (!folder) {
-        error_set(error, "out of memory");
+    if (!folder)
         return NULL;
-    }
-    struct state_options state = {.folder = options->state,
-                                  .access = options->write ? STATE_WRITE : STATE_READ};
-    struct state_dictionary_options dictionary = {
-        .name = options->dictionary, .profile = options->profile, .existing = !options->create};
-    if (state_open(&state, &folder->state, error) != CANOND_OK ||
-        state_dictionary_open(folder->state, &dictionary, &folder->dictionary, error) != CANOND_OK) {
-        folder_close(folder, &(canond_error){0});
-        return NULL;
-    }
-    folder->name = state_dictionary_name(folder->dictionary);
+    unsigned count = 0;
+    for (; count < STATE_MAX_DICTIONARIES && state_dictionary_at(state, count); count++)
+        folder->names[count] = state_dictionary_name(state_dictionary_at(state, count));
+    folder->state = state;
+    pthread_mutex_init(&folder->owner, NULL);
     folder->host = (struct host){.context = folder,
-                                 .name = options->state,
-                                 .dictionaries = &folder->name,
-                                 .dictionary_count = 1,
+                                 .name = name,
+                                 .dictionaries = folder->names,
+                                 .dictionary_count = count,
                                  .shard_count = 1,
                                  .shard = describe,
                                  .lock = lock,
@@ -79,14 +68,19 @@ struct folder *folder_open(const struct client_options *options, canond_error *e
     return folder;
 }
 
-bool folder_close(struct folder *folder, canond_error *error)
+void folder_free(struct folder *folder)
 {
-    bool closed = !folder || state_close(folder->state, error);
+    if (folder)
+        pthread_mutex_destroy(&folder->owner);
     free(folder);
-    return closed;
 }
 
 const struct host *folder_host(const struct folder *folder)
 {
     return &folder->host;
+}
+
+void folder_defer_flushes(struct folder *folder)
+{
+    folder->flushes_deferred = true;
 }

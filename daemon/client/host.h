@@ -19,15 +19,8 @@ struct host_shard {
     char writer_url[HOST_URL_SIZE]; /* of the instance that writes the shard; empty if unknown */
 };
 
-enum host_result {
-    HOST_COMMITTED,
-    HOST_DECLINED,   /* the work returned false, and all that it did is undone */
-    HOST_NOT_WRITER, /* nothing changed */
-    HOST_IN_DOUBT,   /* the commit failed in a way that does not tell whether it took effect */
-};
-
 /* It may be called again after an abort, so it must start afresh each time. */
-typedef bool (*host_change)(void *context, canond_dictionary *dictionary);
+typedef canond_status (*host_change)(void *context, canond_dictionary *dictionary, canond_error *error);
 
 struct host {
     void *context;
@@ -36,19 +29,20 @@ struct host {
     unsigned dictionary_count, shard_count;
 
     /* Not called where there is one shard. */
-    unsigned (*route)(void *context, const canond_input *input);
+    unsigned (*route)(void *context, unsigned dictionary, const canond_input *input);
     /* Takes no lock that long work holds. */
     struct host_shard (*shard)(void *context, unsigned shard);
 
     /* Locks a dictionary for reading. Returns NULL, with nothing locked, unless the role is writer or
      * standby. */
     canond_dictionary *(*lock)(void *context, unsigned shard, unsigned dictionary);
-    void (*unlock)(void *context, unsigned shard);
+    void (*unlock)(void *context, unsigned shard, unsigned dictionary);
 
-    /* Runs `change` under the lock, in order with the stream, and returns once that is committed or has
-     * failed. HOST_IN_DOUBT fills `error`. */
-    enum host_result (*change)(void *context, unsigned shard, unsigned dictionary, host_change change,
-                               void *change_context, canond_error *error);
+    /* Runs `change` under the lock, in order with the stream, and returns its status once it is committed;
+     * any status but CANOND_OK commits nothing. CANOND_STOPPED: not the writer, or the commit failed or is in
+     * doubt, as `error` says. */
+    canond_status (*change)(void *context, unsigned shard, unsigned dictionary, host_change change,
+                            void *change_context, canond_error *error);
 };
 
 #endif

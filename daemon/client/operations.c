@@ -14,7 +14,9 @@ enum {
 struct site site_of(struct site site, const canond_input *input)
 {
     const struct host *host = site.host;
-    site.shard = host->shard_count > 1 && !canond_input_fault(input) ? host->route(host->context, input) : 0;
+    site.shard = host->shard_count > 1 && !canond_input_fault(input)
+                     ? host->route(host->context, site.dictionary, input)
+                     : 0;
     return site;
 }
 
@@ -42,39 +44,21 @@ enum outcome operation_read(struct site site, operation_work read, void *context
     }
     error->message[0] = '\0';
     canond_status status = read(context, dictionary, error);
-    host->unlock(host->context, site.shard);
+    host->unlock(host->context, site.shard, site.dictionary);
     return outcome_of(status, error);
-}
-
-struct change {
-    operation_work work;
-    void *context;
-    canond_error *error;
-    canond_status status;
-};
-
-static bool run_change(void *context, canond_dictionary *dictionary)
-{
-    struct change *change = context;
-    change->error->message[0] = '\0';
-    change->status = change->work(change->context, dictionary, change->error);
-    return change->status == CANOND_OK;
 }
 
 static enum outcome operation_change(struct site site, operation_work work, void *context,
                                      canond_error *error)
 {
     const struct host *host = site.host;
-    struct change change = {.work = work, .context = context, .error = error};
-    switch (host->change(host->context, site.shard, site.dictionary, run_change, &change, error)) {
-    case HOST_NOT_WRITER:
+    if (host->shard(host->context, site.shard).role != HOST_WRITER) {
         error_set(error, "shard %u has no writer at the moment, so nothing changed; try again", site.shard);
         return OUTCOME_ELSEWHERE;
-    case HOST_IN_DOUBT:
-        return OUTCOME_IN_DOUBT;
-    default:
-        return outcome_of(change.status, error);
     }
+    error->message[0] = '\0';
+    canond_status status = host->change(host->context, site.shard, site.dictionary, work, context, error);
+    return status == CANOND_STOPPED ? OUTCOME_IN_DOUBT : outcome_of(status, error);
 }
 
 static enum outcome refuse(const char *cause, canond_error *error)
