@@ -33,8 +33,9 @@ enum state_access {
 struct state_options {
     const char *folder; /* NULL keeps everything in memory */
     enum state_access access;
-    unsigned shard; /* of a new folder; STATE_PIPELINE refuses a folder of another shard */
-    bool discard;   /* start empty whatever the folder holds, unless its format is newer */
+    unsigned shard;       /* of a new folder; STATE_PIPELINE refuses a folder of another shard */
+    bool discard;         /* start empty whatever the folder holds, unless its format is newer */
+    uint64_t image_bytes; /* of facts, at the least, between a running pipeline's images; 0 is 32 MiB */
     /* Hears what an operator may want to know, such as a rebuilt image. Any thread; may be NULL. */
     void (*notice)(const char *message);
 };

@@ -1,0 +1,216 @@
+#include "connectors/store/image.h"
+
+#include <fcntl.h>
+#include <lz4.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "connectors/descriptor.h"
+#include "connectors/error.h"
+#include "index/base/hash.h"
+
+#define BLOCK_SIZE ((size_t)256 << 10)
+
+/* The engine checksums all that follows the head. */
+struct image_head {
+    char magic[8];
+    uint64_t format;
+    struct image_label label;
+    uint64_t checksum;
+};
+
+/* Where the sizes are equal, the block is not compressed. */
+struct block_head {
+    uint32_t size, stored_size;
+};
+
+struct image_file {
+    int descriptor;
+    size_t start, end; /* of the bytes in `plain` */
+    char plain[BLOCK_SIZE];
+    char packed[BLOCK_SIZE];
+};
+
+struct file_name {
+    char text[32];
+};
+
+static struct file_name name_of(unsigned dictionary, bool draft)
+{
+    struct file_name name;
+    (void)snprintf(name.text, sizeof name.text, "%u.image%s", dictionary, draft ? ".new" : "");
+    return name;
+}
+
+static struct image_head head_of(struct image_label label)
+{
+    return (struct image_head){"canond\n", FOLDER_FORMAT, label, hash_bytes(&label, sizeof label, 0)};
+}
+
+static bool write_block(struct image_file *file, const char *bytes, size_t size)
+{
+    /* Bytes that shrink by less than an eighth are faster to read as they are. */
+    int packed = LZ4_compress_default(bytes, file->packed, (int)size, (int)(size - size / 8 - 1));
+    struct block_head head = {(uint32_t)size, packed > 0 ? (uint32_t)packed : (uint32_t)size};
+    return descriptor_write(file->descriptor, &head, sizeof head) &&
+           descriptor_write(file->descriptor, packed > 0 ? file->packed : bytes, head.stored_size);
+}
+
+static bool write_pending(struct image_file *file)
+{
+    size_t size = file->end;
+    file->end = 0;
+    return size == 0 || write_block(file, file->plain, size);
+}
+
+static bool write_bytes(void *context, const void *bytes, size_t size)
+{
+    struct image_file *file = context;
+    if (size > BLOCK_SIZE - file->end && !write_pending(file))
+        return false;
+    const char *rest = bytes;
+    for (; size >= BLOCK_SIZE; rest += BLOCK_SIZE, size -= BLOCK_SIZE)
+        if (!write_block(file, rest, BLOCK_SIZE))
+            return false;
+    if (size)
+        memcpy(file->plain + file->end, rest, size);
+    file->end += size;
+    return true;
+}
+
+bool image_write(const struct folder *folder, struct image_label label, canond_dictionary *engine,
+                 canond_error *error)
+{
+    struct file_name draft = name_of((unsigned)label.dictionary, true);
+    struct file_name name = name_of((unsigned)label.dictionary, false);
+    struct image_file *file = calloc(1, sizeof *file);
+    if (!file)
+        return error_set(error, "out of memory");
+    file->descriptor =
+        openat(folder->descriptor, draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    struct image_head head = head_of(label);
+    /* There is no fsync: an image that a power cut spoils fails its checksums, and the facts rebuild it. */
+    bool written = file->descriptor >= 0 && descriptor_write(file->descriptor, &head, sizeof head) &&
+                   canond_image_write(engine, write_bytes, file) == CANOND_OK && write_pending(file);
+    if (!written)
+        error_set(error, "cannot write %s/%s: %m", folder->path, name.text);
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    free(file);
+    if (written && folder_publish(folder, draft.text, name.text, error))
+        return true;
+    folder_remove(folder, draft.text, &(canond_error){0});
+    return false;
+}
+
+static bool read_block(struct image_file *file, struct block_head head, char *bytes)
+{
+    if (head.stored_size == head.size)
+        return descriptor_read(file->descriptor, bytes, head.size);
+    return descriptor_read(file->descriptor, file->packed, head.stored_size) &&
+           LZ4_decompress_safe(file->packed, bytes, (int)head.stored_size, (int)head.size) == (int)head.size;
+}
+
+static bool read_bytes(void *context, void *bytes, size_t size)
+{
+    struct image_file *file = context;
+    for (char *rest = bytes; size > 0;) {
+        size_t taken = file->end - file->start < size ? file->end - file->start : size;
+        memcpy(rest, file->plain + file->start, taken);
+        file->start += taken;
+        if (taken == 0) {
+            struct block_head head;
+            if (!descriptor_read(file->descriptor, &head, sizeof head) || head.size == 0 ||
+                head.size > BLOCK_SIZE || head.stored_size > head.size)
+                return false;
+            bool fits = head.size <= size;
+            if (!read_block(file, head, fits ? rest : file->plain))
+                return false;
+            taken = fits ? head.size : 0;
+            file->start = 0;
+            file->end = fits ? 0 : head.size;
+        }
+        rest += taken;
+        size -= taken;
+    }
+    return true;
+}
+
+/* Returns a descriptor that stands after the head, or -1. */
+static int open_labelled(const struct folder *folder, unsigned dictionary, struct image_label *label)
+{
+    int descriptor = openat(folder->descriptor, name_of(dictionary, false).text, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return -1;
+    struct image_head head;
+    if (descriptor_read(descriptor, &head, sizeof head)) {
+        struct image_head sound = head_of(head.label);
+        *label = head.label;
+        if (memcmp(&head, &sound, sizeof head) == 0 && label->dictionary == dictionary)
+            return descriptor;
+    }
+    close(descriptor);
+    return -1;
+}
+
+bool image_label_read(const struct folder *folder, unsigned dictionary, struct image_label *label)
+{
+    int descriptor = open_labelled(folder, dictionary, label);
+    if (descriptor >= 0)
+        close(descriptor);
+    return descriptor >= 0;
+}
+
+bool image_read(const struct folder *folder, unsigned dictionary, canond_dictionary *engine,
+                canond_error *error)
+{
+    struct image_file *file = calloc(1, sizeof *file);
+    if (!file)
+        return error_set(error, "out of memory");
+    canond_status status = CANOND_DAMAGED;
+    file->descriptor = open_labelled(folder, dictionary, &(struct image_label){0});
+    if (file->descriptor >= 0) {
+        status = canond_image_read(engine, read_bytes, file);
+        close(file->descriptor);
+    }
+    free(file);
+    return status == CANOND_OK || error_set(error, "%s/%s %s", folder->path, name_of(dictionary, false).text,
+                                            status == CANOND_CONFLICT    ? "is from another build or profile"
+                                            : status == CANOND_NO_MEMORY ? "does not fit in memory"
+                                                                         : "is damaged");
+}
+
+bool image_exists(const struct folder *folder, unsigned dictionary)
+{
+    return folder_has(folder, name_of(dictionary, false).text);
+}
+
+bool image_any(const struct folder *folder)
+{
+    for (unsigned dictionary = 0; dictionary < IMAGE_MAX_DICTIONARIES; dictionary++)
+        if (image_exists(folder, dictionary))
+            return true;
+    return false;
+}
+
+bool image_remove_draft(const struct folder *folder, unsigned dictionary, canond_error *error)
+{
+    return folder_remove(folder, name_of(dictionary, true).text, error);
+}
+
+bool image_remove(const struct folder *folder, unsigned dictionary, canond_error *error)
+{
+    return image_remove_draft(folder, dictionary, error) &&
+           folder_remove(folder, name_of(dictionary, false).text, error);
+}
+
+bool image_remove_all(const struct folder *folder, canond_error *error)
+{
+    for (unsigned dictionary = 0; dictionary < IMAGE_MAX_DICTIONARIES; dictionary++)
+        if (!image_remove(folder, dictionary, error))
+            return false;
+    return true;
+}

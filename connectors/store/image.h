@@ -1,0 +1,32 @@
+/* A dictionary's image in a file: a cache of the store's facts up to a sequence number, in LZ4 blocks. */
+#ifndef CANOND_STORE_IMAGE_H
+#define CANOND_STORE_IMAGE_H
+
+#include "connectors/store/folder.h"
+
+#define IMAGE_MAX_DICTIONARIES 64
+
+struct image_label {
+    uint64_t identity;   /* of the store */
+    uint64_t sequence;   /* of the first fact that it lacks */
+    uint64_t dictionary; /* its number */
+};
+
+/* Replaces the old image once the new one is whole. */
+bool image_write(const struct folder *folder, struct image_label label, canond_dictionary *engine,
+                 canond_error *error);
+/* False if the dictionary has no image with a sound label. */
+bool image_label_read(const struct folder *folder, unsigned dictionary, struct image_label *label);
+/* Fills a new engine, which is of no use after a failure. */
+bool image_read(const struct folder *folder, unsigned dictionary, canond_dictionary *engine,
+                canond_error *error);
+
+bool image_exists(const struct folder *folder, unsigned dictionary);
+bool image_any(const struct folder *folder);
+/* What an unfinished image_write left. */
+bool image_remove_draft(const struct folder *folder, unsigned dictionary, canond_error *error);
+/* These take drafts too. */
+bool image_remove(const struct folder *folder, unsigned dictionary, canond_error *error);
+bool image_remove_all(const struct folder *folder, canond_error *error);
+
+#endif
