@@ -1,8 +1,13 @@
 pkg_check_modules(DAEMON_LIBS REQUIRED IMPORTED_TARGET libmicrohttpd libsystemd)
 
+file(GLOB assets CONFIGURE_DEPENDS http/page/* http/openapi.yaml)
+add_custom_command(OUTPUT embedded_assets.c DEPENDS http/embed.cmake ${assets} VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=embedded_assets.c
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/http/embed.cmake)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-add_library(canond_daemon STATIC ${sources})
+add_library(canond_daemon STATIC ${sources} embedded_assets.c)
 target_compile_definitions(canond_daemon PUBLIC CANOND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(canond_daemon PUBLIC canond_connectors PkgConfig::DAEMON_LIBS PRIVATE strict)
 

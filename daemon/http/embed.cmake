@@ -1,0 +1,11 @@
+# Writes OUTPUT, a C file that holds FILES as the table of assets.h.
+set(source "#include \"daemon/http/assets.h\"\n\n")
+foreach(file IN LISTS FILES)
+  get_filename_component(name ${file} NAME)
+  string(MAKE_C_IDENTIFIER ${name} array)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND source "static const unsigned char ${array}[] = {${bytes}};\n")
+  string(APPEND rows "    {\"${name}\", (const char *)${array}, sizeof ${array}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${source}\nconst struct asset assets[] = {\n${rows}    {0},\n};\n")
