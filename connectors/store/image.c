@@ -81,7 +81,7 @@ static bool write_bytes(void *context, const void *bytes, size_t size)
     return true;
 }
 
-bool image_write(const struct folder *folder, struct image_label label, canond_dictionary *engine,
+bool image_write(const struct directory *folder, struct image_label label, canond_dictionary *engine,
                  canond_error *error)
 {
     struct file_name draft = name_of((unsigned)label.dictionary, true);
@@ -100,9 +100,9 @@ bool image_write(const struct folder *folder, struct image_label label, canond_d
     if (file->descriptor >= 0)
         close(file->descriptor);
     free(file);
-    if (written && folder_publish(folder, draft.text, name.text, error))
+    if (written && directory_publish(folder, draft.text, name.text, error))
         return true;
-    folder_remove(folder, draft.text, &(canond_error){0});
+    directory_remove(folder, draft.text, &(canond_error){0});
     return false;
 }
 
@@ -140,7 +140,7 @@ static bool read_bytes(void *context, void *bytes, size_t size)
 }
 
 /* Returns a descriptor that stands after the head, or -1. */
-static int open_labelled(const struct folder *folder, unsigned dictionary, struct image_label *label)
+static int open_labelled(const struct directory *folder, unsigned dictionary, struct image_label *label)
 {
     int descriptor = openat(folder->descriptor, name_of(dictionary, false).text, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -156,7 +156,7 @@ static int open_labelled(const struct folder *folder, unsigned dictionary, struc
     return -1;
 }
 
-bool image_label_read(const struct folder *folder, unsigned dictionary, struct image_label *label)
+bool image_label_read(const struct directory *folder, unsigned dictionary, struct image_label *label)
 {
     int descriptor = open_labelled(folder, dictionary, label);
     if (descriptor >= 0)
@@ -164,7 +164,7 @@ bool image_label_read(const struct folder *folder, unsigned dictionary, struct i
     return descriptor >= 0;
 }
 
-bool image_read(const struct folder *folder, unsigned dictionary, canond_dictionary *engine,
+bool image_read(const struct directory *folder, unsigned dictionary, canond_dictionary *engine,
                 canond_error *error)
 {
     struct image_file *file = calloc(1, sizeof *file);
@@ -183,12 +183,12 @@ bool image_read(const struct folder *folder, unsigned dictionary, canond_diction
                                                                          : "is damaged");
 }
 
-bool image_exists(const struct folder *folder, unsigned dictionary)
+bool image_exists(const struct directory *folder, unsigned dictionary)
 {
-    return folder_has(folder, name_of(dictionary, false).text);
+    return directory_has(folder, name_of(dictionary, false).text);
 }
 
-bool image_any(const struct folder *folder)
+bool image_any(const struct directory *folder)
 {
     for (unsigned dictionary = 0; dictionary < IMAGE_MAX_DICTIONARIES; dictionary++)
         if (image_exists(folder, dictionary))
@@ -196,18 +196,18 @@ bool image_any(const struct folder *folder)
     return false;
 }
 
-bool image_remove_draft(const struct folder *folder, unsigned dictionary, canond_error *error)
+bool image_remove_draft(const struct directory *folder, unsigned dictionary, canond_error *error)
 {
-    return folder_remove(folder, name_of(dictionary, true).text, error);
+    return directory_remove(folder, name_of(dictionary, true).text, error);
 }
 
-bool image_remove(const struct folder *folder, unsigned dictionary, canond_error *error)
+bool image_remove(const struct directory *folder, unsigned dictionary, canond_error *error)
 {
     return image_remove_draft(folder, dictionary, error) &&
-           folder_remove(folder, name_of(dictionary, false).text, error);
+           directory_remove(folder, name_of(dictionary, false).text, error);
 }
 
-bool image_remove_all(const struct folder *folder, canond_error *error)
+bool image_remove_all(const struct directory *folder, canond_error *error)
 {
     for (unsigned dictionary = 0; dictionary < IMAGE_MAX_DICTIONARIES; dictionary++)
         if (!image_remove(folder, dictionary, error))

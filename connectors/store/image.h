@@ -2,7 +2,7 @@
 #ifndef CANOND_STORE_IMAGE_H
 #define CANOND_STORE_IMAGE_H
 
-#include "connectors/store/folder.h"
+#include "connectors/store/directory.h"
 
 #define IMAGE_MAX_DICTIONARIES 64
 
@@ -13,20 +13,20 @@ struct image_label {
 };
 
 /* Replaces the old image once the new one is whole. */
-bool image_write(const struct folder *folder, struct image_label label, canond_dictionary *engine,
+bool image_write(const struct directory *folder, struct image_label label, canond_dictionary *engine,
                  canond_error *error);
 /* False if the dictionary has no image with a sound label. */
-bool image_label_read(const struct folder *folder, unsigned dictionary, struct image_label *label);
+bool image_label_read(const struct directory *folder, unsigned dictionary, struct image_label *label);
 /* Fills a new engine, which is of no use after a failure. */
-bool image_read(const struct folder *folder, unsigned dictionary, canond_dictionary *engine,
+bool image_read(const struct directory *folder, unsigned dictionary, canond_dictionary *engine,
                 canond_error *error);
 
-bool image_exists(const struct folder *folder, unsigned dictionary);
-bool image_any(const struct folder *folder);
+bool image_exists(const struct directory *folder, unsigned dictionary);
+bool image_any(const struct directory *folder);
 /* What an unfinished image_write left. */
-bool image_remove_draft(const struct folder *folder, unsigned dictionary, canond_error *error);
+bool image_remove_draft(const struct directory *folder, unsigned dictionary, canond_error *error);
 /* These take drafts too. */
-bool image_remove(const struct folder *folder, unsigned dictionary, canond_error *error);
-bool image_remove_all(const struct folder *folder, canond_error *error);
+bool image_remove(const struct directory *folder, unsigned dictionary, canond_error *error);
+bool image_remove_all(const struct directory *folder, canond_error *error);
 
 #endif

@@ -105,7 +105,7 @@ static int open_tables(struct log *log, enum log_mode mode)
     return finish(transaction, code);
 }
 
-int log_open(struct log *log, const struct folder *folder, const char *name, enum log_mode mode)
+int log_open(struct log *log, const struct directory *folder, const char *name, enum log_mode mode)
 {
     *log = (struct log){0};
     char path[PATH_MAX];
@@ -303,7 +303,7 @@ int log_read(struct log *log, uint64_t from, store_sink sink, void *context)
     }
 }
 
-canond_status log_explain(const struct folder *folder, const char *action, int code, canond_error *error)
+canond_status log_explain(const struct directory *folder, const char *action, int code, canond_error *error)
 {
     const char *path = folder->path;
     switch (code) {

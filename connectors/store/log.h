@@ -40,7 +40,7 @@ enum log_mode {
 };
 
 /* Close it even after a failure. */
-int log_open(struct log *log, const struct folder *folder, const char *name, enum log_mode mode);
+int log_open(struct log *log, const struct directory *folder, const char *name, enum log_mode mode);
 void log_close(struct log *log);
 
 /* One transaction: the batch's facts get the numbers in `sequences`, or else the next ones. `head` is the
@@ -53,9 +53,9 @@ uint64_t log_digest(uint64_t sequence, canond_bytes key);
 /* By LMDB's account. */
 size_t log_file_size(const struct log *log);
 /* Says what `code` means for the folder. `action` is a verb. */
-canond_status log_explain(const struct folder *folder, const char *action, int code, canond_error *error);
+canond_status log_explain(const struct directory *folder, const char *action, int code, canond_error *error);
 
 /* Reads every page that is in use, in a process of its own, because LMDB crashes on damaged pages. */
-canond_status log_verify(const struct folder *folder, canond_error *error);
+canond_status log_verify(const struct directory *folder, canond_error *error);
 
 #endif

@@ -15,7 +15,7 @@
 #define SMALL_FILE ((size_t)1 << 20) /* whatever it wastes, it is not worth a rewrite */
 
 struct store {
-    const struct folder *folder;
+    const struct directory *folder;
     struct log log;
     bool written;
 };
@@ -77,7 +77,7 @@ static bool copy_fact(void *context, uint64_t sequence, canond_bytes key, canond
  * compacting copy would not do: it keeps the stale bytes inside pages that are still in use. */
 static bool replace_file(struct store *store, struct log_head head, canond_error *error)
 {
-    if (!folder_remove(store->folder, DRAFT_FILE, error))
+    if (!directory_remove(store->folder, DRAFT_FILE, error))
         return false;
     struct copy copy = {.head = head};
     int code = log_open(&copy.log, store->folder, DRAFT_FILE, LOG_CREATE);
@@ -89,9 +89,9 @@ static bool replace_file(struct store *store, struct log_head head, canond_error
     buffer_free(&copy.sequences);
 
     if (log_explain(store->folder, "write", copy.code ? copy.code : code, error) != CANOND_OK ||
-        !folder_publish(store->folder, DRAFT_FILE, LOG_FILE, error)) {
+        !directory_publish(store->folder, DRAFT_FILE, LOG_FILE, error)) {
         log_close(&copy.log);
-        folder_remove(store->folder, DRAFT_FILE, &(canond_error){0});
+        directory_remove(store->folder, DRAFT_FILE, &(canond_error){0});
         return false;
     }
     log_close(&store->log);
@@ -107,10 +107,10 @@ bool store_rewrite(struct store *store, canond_error *error)
     return replace_file(store, head, error);
 }
 
-bool store_remove(const struct folder *folder, canond_error *error)
+bool store_remove(const struct directory *folder, canond_error *error)
 {
-    return image_remove_all(folder, error) && folder_remove(folder, DRAFT_FILE, error) &&
-           folder_remove(folder, LOG_FILE, error);
+    return image_remove_all(folder, error) && directory_remove(folder, DRAFT_FILE, error) &&
+           directory_remove(folder, LOG_FILE, error);
 }
 
 static canond_status hand_over(struct store *made, canond_status status, struct store **store)
@@ -122,7 +122,7 @@ static canond_status hand_over(struct store *made, canond_status status, struct 
     return status;
 }
 
-canond_status store_create(const struct folder *folder, struct store **store, canond_error *error)
+canond_status store_create(const struct directory *folder, struct store **store, canond_error *error)
 {
     struct log_head head = {0};
     if (getentropy(&head.identity, sizeof head.identity) != 0)
@@ -135,9 +135,9 @@ canond_status store_create(const struct folder *folder, struct store **store, ca
     return hand_over(made, done ? CANOND_OK : CANOND_INVALID, store);
 }
 
-canond_status store_open(const struct folder *folder, struct store **store, canond_error *error)
+canond_status store_open(const struct directory *folder, struct store **store, canond_error *error)
 {
-    if (!folder_has(folder, LOG_FILE)) {
+    if (!directory_has(folder, LOG_FILE)) {
         if (image_any(folder))
             return error_status(error, CANOND_DAMAGED,
                                 "the state folder %s is damaged: " LOG_FILE " is missing", folder->path);
@@ -149,7 +149,7 @@ canond_status store_open(const struct folder *folder, struct store **store, cano
     canond_status status = log_verify(folder, error);
     if (status != CANOND_OK)
         return status;
-    if (folder->writable && !folder_remove(folder, DRAFT_FILE, error))
+    if (folder->writable && !directory_remove(folder, DRAFT_FILE, error))
         return CANOND_INVALID;
     struct store *made = calloc(1, sizeof *made);
     if (!made)

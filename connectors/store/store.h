@@ -8,7 +8,7 @@
 #define CANOND_STORE_H
 
 #include "connectors/buffer.h"
-#include "connectors/store/folder.h"
+#include "connectors/store/directory.h"
 
 #define STORE_MAX_KEY 32
 
@@ -16,11 +16,11 @@ struct store;
 
 /* Checks every fact first. A writable folder with no store gets an empty one. CANOND_DAMAGED names the
  * damage, CANOND_CONFLICT a newer format, and CANOND_INVALID a failure of the system. */
-canond_status store_open(const struct folder *folder, struct store **store, canond_error *error);
+canond_status store_open(const struct directory *folder, struct store **store, canond_error *error);
 /* Replaces whatever the folder holds with an empty store. */
-canond_status store_create(const struct folder *folder, struct store **store, canond_error *error);
+canond_status store_create(const struct directory *folder, struct store **store, canond_error *error);
 /* Deletes the folder's store and images. */
-bool store_remove(const struct folder *folder, canond_error *error);
+bool store_remove(const struct directory *folder, canond_error *error);
 void store_close(struct store *store);
 
 /* Random, and new with each store_create. */

@@ -97,7 +97,7 @@ static int check_tables(const struct log *log)
 
 static canond_status check(void *context, canond_error *error)
 {
-    const struct folder *folder = context;
+    const struct directory *folder = context;
     struct log log;
     uint64_t digest = 0;
     int code = log_open(&log, folder, LOG_FILE, LOG_READ);
@@ -110,7 +110,7 @@ static canond_status check(void *context, canond_error *error)
     return log_explain(folder, "read", code == EINVAL || code == ENOMEM ? MDB_INVALID : code, error);
 }
 
-canond_status log_verify(const struct folder *folder, canond_error *error)
+canond_status log_verify(const struct directory *folder, canond_error *error)
 {
     struct stat file;
     if (fstatat(folder->descriptor, LOG_FILE, &file, 0) != 0)

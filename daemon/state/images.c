@@ -54,7 +54,7 @@ static bool is_due(const struct state_dictionary *dictionary, uint64_t bytes, ui
            dictionary->tail_bytes - bytes >= canond_statistics_get(dictionary->engine).memory_bytes / share;
 }
 
-static bool write_image(const struct state_dictionary *dictionary, const struct folder *folder,
+static bool write_image(const struct state_dictionary *dictionary, const struct directory *folder,
                         canond_error *error)
 {
     const struct state *state = dictionary->state;
@@ -66,9 +66,9 @@ static canond_status write_as_child(void *context, canond_error *error)
 {
     const struct state_dictionary *dictionary = context;
     (void)setpriority(PRIO_PROCESS, 0, CHILD_NICENESS);
-    struct folder folder = dictionary->state->folder;
-    return folder_reopen(&folder, error) && write_image(dictionary, &folder, error) ? CANOND_OK
-                                                                                    : CANOND_INVALID;
+    struct directory folder = dictionary->state->folder;
+    return directory_reopen(&folder, error) && write_image(dictionary, &folder, error) ? CANOND_OK
+                                                                                       : CANOND_INVALID;
 }
 
 static void report_failure(const struct state *state, const canond_error *cause)

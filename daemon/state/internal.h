@@ -20,7 +20,7 @@ struct state_dictionary {
 
 struct state {
     struct state_options options;
-    struct folder folder;
+    struct directory folder;
     struct store *store;   /* NULL in memory */
     struct writer *writer; /* NULL unless the folder is writable */
     uint64_t identity;     /* of the store */

@@ -72,7 +72,8 @@ static void unbind(struct catalog *catalog)
 static canond_status open_folder(struct state *state, canond_error *error)
 {
     const struct state_options *options = &state->options;
-    canond_status status = folder_open(&state->folder, options->folder, options->access != STATE_READ, error);
+    canond_status status =
+        directory_open(&state->folder, options->folder, options->access != STATE_READ, error);
     if (status != CANOND_OK)
         return status;
     status = store_open(&state->folder, &state->store, error);
@@ -96,7 +97,7 @@ static canond_status open_folder(struct state *state, canond_error *error)
 static void state_free(struct state *state)
 {
     stop_writing(state);
-    folder_close(&state->folder);
+    directory_close(&state->folder);
     for (struct state_dictionary **each = state->opened; *each; each++)
         dictionary_free(*each);
     buffer_free(&state->catalog.note);

@@ -21,7 +21,7 @@ struct load {
 
 struct writer {
     struct store *store;
-    const struct folder *folder;
+    const struct directory *folder;
     pthread_t thread;
     struct load taken; /* the thread's own */
 
@@ -120,7 +120,7 @@ static void *run(void *context)
     return NULL;
 }
 
-struct writer *writer_start(struct store *store, const struct folder *folder, canond_error *error)
+struct writer *writer_start(struct store *store, const struct directory *folder, canond_error *error)
 {
     struct writer *writer = malloc(sizeof *writer);
     if (!writer) {

@@ -7,7 +7,7 @@
 struct writer;
 
 /* Others may use the store only while nothing is queued: after the start or a flush that succeeded. */
-struct writer *writer_start(struct store *store, const struct folder *folder, canond_error *error);
+struct writer *writer_start(struct store *store, const struct directory *folder, canond_error *error);
 /* Drops what is queued. */
 void writer_stop(struct writer *writer);
 

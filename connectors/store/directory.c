@@ -1,4 +1,4 @@
-#include "connectors/store/folder.h"
+#include "connectors/store/directory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,22 +23,22 @@ static bool make_with_parents(char *path)
     return mkdir(path, S_IRWXU) == 0 || errno == EEXIST;
 }
 
-bool folder_reopen(struct folder *folder, canond_error *error)
+bool directory_reopen(struct directory *folder, canond_error *error)
 {
     folder->descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return folder->descriptor >= 0 || error_set(error, "cannot open the state folder %s: %m", folder->path);
 }
 
-canond_status folder_open(struct folder *folder, const char *path, bool writable, canond_error *error)
+canond_status directory_open(struct directory *folder, const char *path, bool writable, canond_error *error)
 {
-    *folder = (struct folder){.descriptor = -1, .writable = writable};
+    *folder = (struct directory){.descriptor = -1, .writable = writable};
     if (!*path || strlen(path) >= sizeof folder->path)
         return error_status(error, CANOND_INVALID, "the state folder's path is empty or too long");
     memcpy(folder->path, path, strlen(path));
     if (writable && !make_with_parents(folder->path))
         return error_status(error, CANOND_INVALID, "cannot create the state folder %s: %m", path);
 
-    if (!folder_reopen(folder, error))
+    if (!directory_reopen(folder, error))
         return errno == ENOENT ? CANOND_NOT_FOUND : CANOND_INVALID;
     if (flock(folder->descriptor, (writable ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0)
         return CANOND_OK;
@@ -47,11 +47,11 @@ canond_status folder_open(struct folder *folder, const char *path, bool writable
             ? error_status(error, CANOND_CONFLICT, "the state folder %s is in use by another canond process",
                            path)
             : error_status(error, CANOND_INVALID, "cannot lock the state folder %s: %m", path);
-    folder_close(folder);
+    directory_close(folder);
     return status;
 }
 
-void folder_close(struct folder *folder)
+void directory_close(struct directory *folder)
 {
     if (folder->descriptor >= 0) {
         (void)flock(folder->descriptor, LOCK_UN); /* a child may still hold a copy of the descriptor */
@@ -60,19 +60,20 @@ void folder_close(struct folder *folder)
     folder->descriptor = -1;
 }
 
-bool folder_has(const struct folder *folder, const char *name)
+bool directory_has(const struct directory *folder, const char *name)
 {
     return faccessat(folder->descriptor, name, F_OK, 0) == 0 || errno != ENOENT;
 }
 
-bool folder_remove(const struct folder *folder, const char *name, canond_error *error)
+bool directory_remove(const struct directory *folder, const char *name, canond_error *error)
 {
     if (unlinkat(folder->descriptor, name, 0) == 0 || errno == ENOENT)
         return true;
     return error_set(error, "cannot remove %s/%s: %m", folder->path, name);
 }
 
-bool folder_publish(const struct folder *folder, const char *draft, const char *name, canond_error *error)
+bool directory_publish(const struct directory *folder, const char *draft, const char *name,
+                       canond_error *error)
 {
     if (renameat(folder->descriptor, draft, folder->descriptor, name) == 0 && fsync(folder->descriptor) == 0)
         return true;
