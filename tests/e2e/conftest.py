@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -11,16 +12,8 @@ import pytest
 from harness import Broker, Daemon, Kafka, RedisServer, run_canond, unique_name
 from harness.broker import kafka_is_installed
 from harness.daemon import pipeline_config
-
-NO_KAFKA = "no Apache Kafka: ./dev test fetches its jars from Maven Central, and needs Java for them"
-
-
-def require_kafka():
-    if kafka_is_installed():
-        return
-    if os.environ.get("CI"):
-        pytest.fail(NO_KAFKA, pytrace=False)
-    pytest.skip(NO_KAFKA)
+from harness.program import CANOND_ENV
+from harness.requirements import MISSING, require_current_librdkafka, require_kafka
 
 
 def start_session_broker(config):
@@ -39,9 +32,10 @@ def pytest_configure(config):
 
 
 def pytest_terminal_summary(terminalreporter):
-    skipped = [report for report in terminalreporter.stats.get("skipped", []) if NO_KAFKA in str(report.longrepr)]
-    if skipped:
-        terminalreporter.write_sep("!", f"{len(skipped)} TESTS WERE SKIPPED: {NO_KAFKA}", red=True, bold=True)
+    reasons = (report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, count in Counter(reason for reason in reasons if MISSING in reason).items():
+        terminalreporter.write_sep("!", f"{count} TESTS DID NOT RUN", red=True, bold=True)
+        terminalreporter.write_line(reason)
 
 
 @pytest.fixture(scope="session")
@@ -53,6 +47,8 @@ def canond():
 @pytest.fixture(scope="session")
 def kafka(pytestconfig):
     """Clients of the broker that all tests share."""
+    if CANOND_ENV:
+        require_current_librdkafka()
     if "CANOND_TEST_BROKER" not in os.environ:
         require_kafka()
         start_session_broker(pytestconfig)

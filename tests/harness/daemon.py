@@ -1,12 +1,16 @@
 """`canond run` with a config file, a log and a checked shutdown."""
 
+import contextlib
+import http.client
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from harness.program import BINARY, Process, assert_no_sanitizer_report
+from harness.program import BINARY, CANOND_ENV, Process, assert_no_sanitizer_report
+
+BY_HOUSE_NUMBER = {"by": "house_number", "accept_reordering": True}
 
 
 def pipeline_config(name: str, brokers: str, /, **sections: Any) -> dict[str, Any]:
@@ -37,7 +41,7 @@ class Daemon(Process):
         super().__init__(folder / "canond.log")
         self.config: dict[str, Any] = {"state": str(folder / "state"), **config}
         self.config_path = folder / "canond.yaml"
-        self.env = dict(env or {})
+        self.env = {**CANOND_ENV, **(env or {})}
         self._prefix = prefix
         self._end_was_seen = True
         self.write_config()
@@ -73,6 +77,23 @@ class Daemon(Process):
     def restart(self) -> None:
         self.stop()
         self.start()
+
+    def _get(self, path: str) -> str:
+        """The body of a successful answer, else "". The config needs `http.listen`."""
+        with contextlib.closing(http.client.HTTPConnection(self.config["http"]["listen"], timeout=5)) as connection:
+            try:
+                connection.request("GET", path)
+                response = connection.getresponse()
+                return response.read().decode() if response.status == 200 else ""
+            except (OSError, http.client.HTTPException):
+                return ""
+
+    def is_ready(self) -> bool:
+        return bool(self._get("/readyz"))
+
+    def is_writer(self) -> bool:
+        """Of any shard."""
+        return 'role="writer"} 1' in self._get("/metrics")
 
     def close(self) -> None:
         """Stops a running daemon, and fails for one that ended unnoticed."""

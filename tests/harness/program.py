@@ -16,6 +16,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("CANOND_BINARY", ROOT / "build" / "canond")).resolve()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "canond"
 
+CURRENT_LIBRDKAFKA = CACHE / "librdkafka" / "lib"
+# Only canond gets the other library, so that the tests' own clients stay the same.
+CANOND_ENV = {"LD_LIBRARY_PATH": str(CURRENT_LIBRDKAFKA)} if os.environ.get("LIBRDKAFKA") == "current" else {}
+
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |Assertion `.*' failed")
 
 
@@ -32,7 +36,7 @@ def run_canond(
     done: subprocess.CompletedProcess[Any] = subprocess.run(
         [BINARY, *map(str, arguments)],
         input=input if isinstance(input, bytes) else input.encode(),
-        env={**os.environ, **(env or {})},
+        env={**os.environ, **CANOND_ENV, **(env or {})},
         check=False,
         **more,
     )
