@@ -1,0 +1,12 @@
+/* Parting two strings of one cluster, each with the variants that are nearer to it. */
+#ifndef CANOND_DIVIDE_H
+#define CANOND_DIVIDE_H
+
+#include "index/state/model.h"
+
+/* A merge rule that ties `a` to `b`, by itself or with others; 0 if none does. */
+uint32_t divide_obstacle(canond_dictionary *d, uint32_t a, uint32_t b);
+/* The two must share a cluster and have no obstacle. */
+void divide(canond_dictionary *d, uint32_t a, uint32_t b);
+
+#endif

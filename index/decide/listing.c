@@ -1,0 +1,57 @@
+#include "index/decide/listing.h"
+
+#include "index/decide/workspace.h"
+
+static uint64_t signature_of(const canond_dictionary *d, uint32_t slot)
+{
+    struct phrase phrase = form_phrase(d, form_at(d, slot));
+    return form_at(d, slot)->opaque ? 0 : d->matcher->signature(&phrase);
+}
+
+static bool is_represented(const canond_dictionary *d, uint32_t cluster, uint64_t signature)
+{
+    EACH_LISTED_FORM (member, d, cluster)
+        if (signature_of(d, member) == signature)
+            return true;
+    return false;
+}
+
+bool listing_wanted(const canond_dictionary *d, uint32_t cluster, const struct phrase *phrase)
+{
+    return cluster_at(d, cluster)->listed < LISTED_FREELY ||
+           !is_represented(d, cluster, d->matcher->signature(phrase));
+}
+
+static int form_of_order(const canond_dictionary *d, uint32_t a, uint32_t b)
+{
+    return form_order(d, spelling_at(d, a)->form, spelling_at(d, b)->form);
+}
+
+void listing_mend(canond_dictionary *d, uint32_t cluster)
+{
+    uint64_t listed[LISTED_MOST];
+    size_t listed_count = 0;
+    struct region *orphans = &d->workspace->unlisted;
+    orphans->used = 0;
+    EACH_FORM (form, d, cluster) {
+        if (form_at(d, form)->listed &&
+            form_at(d, form_at(d, cluster_at(d, cluster)->first_form)->previous)->listed)
+            return; /* the ring ends with a listed form, so all are */
+        uint64_t signature = signature_of(d, form);
+        size_t at = 0;
+        while (at < listed_count && listed[at] != signature)
+            at++;
+        if (at < listed_count)
+            continue;
+        if (!form_at(d, form)->listed)
+            slots_push(orphans, form_at(d, form)->first_spelling);
+        else if (listed_count < LISTED_MOST)
+            listed[listed_count++] = signature;
+    }
+    slots_sort(d, orphans, form_of_order);
+    EACH_ITEM (uint32_t, spelling, orphans) {
+        uint32_t form = spelling_at(d, *spelling)->form;
+        if (!is_represented(d, cluster, signature_of(d, form)))
+            form_relink(d, form, (struct link){cluster, true, form_at(d, form)->margin});
+    }
+}

@@ -1,0 +1,183 @@
+#include "index/decide/revise.h"
+
+#include "index/decide/listing.h"
+#include "index/decide/moves.h"
+#include "index/decide/workspace.h"
+
+#define MOST_DECISIONS 24
+#define CLUSTERS_TO_WAKE 3
+#define WAKING_DISTANCE (HORIZON * 3 / 4) /* further off, a form hardly changes another's plateau */
+
+/* Spellings stand for their forms. */
+struct agenda {
+    uint32_t spellings[MOST_DECISIONS];
+    size_t count;
+};
+
+/* What a survey found, in terms that outlast the changes that it leads to. */
+struct outcome {
+    uint32_t inside[MAX_CONTENDERS]; /* a spelling of each other cluster inside the border, nearest first */
+    size_t inside_count;
+    struct agenda near;  /* forms that a change here may move */
+    struct agenda mates; /* those in its own cluster, should it leave */
+    uint8_t joined_margin, apart_margin;
+    bool own_inside, own_refused;
+};
+
+static void agenda_add(const canond_dictionary *d, struct agenda *agenda, uint32_t spelling)
+{
+    for (size_t i = 0; i < agenda->count; i++)
+        if (spelling_at(d, agenda->spellings[i])->form == spelling_at(d, spelling)->form)
+            return;
+    if (agenda->count < MOST_DECISIONS)
+        agenda->spellings[agenda->count++] = spelling;
+}
+
+static void agenda_extend(const canond_dictionary *d, struct agenda *agenda, const struct agenda *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        agenda_add(d, agenda, more->spellings[i]);
+}
+
+static uint32_t handle_of(const canond_dictionary *d, uint32_t form)
+{
+    return form_at(d, form)->first_spelling;
+}
+
+static void note_contenders(const canond_dictionary *d, const struct survey *survey, struct outcome *outcome)
+{
+    size_t woken = 0;
+    for (size_t i = 0; i < survey->contender_count; i++) {
+        const struct contender *contender = &survey->contenders[i];
+        if (contender->cluster == survey->question.cluster) {
+            outcome->own_inside = contender->inside;
+            outcome->own_refused = contender->standing != STANDING_OPEN || survey->own_torn;
+        } else if (contender->inside) {
+            outcome->inside[outcome->inside_count++] = handle_of(d, contender->form);
+        } else if (woken < CLUSTERS_TO_WAKE && contender->distance < WAKING_DISTANCE &&
+                   contender->standing < STANDING_TORN && contender->weight) {
+            /* It has a member that fits: that one may be drawn here, or be torn between the two. */
+            EACH_ITEM (const struct neighbour, member, &survey->neighbours)
+                if (member->cluster == contender->cluster && !member->distinct) {
+                    agenda_add(d, &outcome->near, handle_of(d, member->form));
+                    break;
+                }
+            woken++;
+        }
+    }
+}
+
+static void note(const canond_dictionary *d, const struct survey *survey, struct outcome *outcome)
+{
+    outcome->inside_count = outcome->near.count = outcome->mates.count = 0;
+    outcome->own_inside = outcome->own_refused = false;
+    outcome->joined_margin = survey->joined_margin;
+    outcome->apart_margin = survey->apart_margin;
+    note_contenders(d, survey, outcome);
+    if (!survey->question.cluster)
+        return;
+    EACH_ITEM (const struct neighbour, member, &survey->neighbours)
+        if (member->cluster == survey->question.cluster)
+            agenda_add(d, member->distinct ? &outcome->near : &outcome->mates, handle_of(d, member->form));
+}
+
+/* The spelling lies inside one border with all of these, so it shows that they are one thing. */
+static bool bridge(canond_dictionary *d, uint32_t spelling, const struct outcome *outcome)
+{
+    bool merged = false;
+    for (size_t i = 0; i < outcome->inside_count; i++) {
+        uint32_t own = spelling_at(d, spelling)->cluster, other = spelling_at(d, outcome->inside[i])->cluster;
+        if (own != other && clusters_fit(d, own, other) == FIT_WELL) {
+            clusters_merge(d, own, other, outcome->joined_margin);
+            merged = true;
+        }
+    }
+    return merged;
+}
+
+static bool is_anchored(const canond_dictionary *d, uint32_t form)
+{
+    if (form_at(d, form)->margin >= MARGIN_PLACED)
+        return true;
+    if (cluster_at(d, form_at(d, form)->cluster)->ruled)
+        EACH_SPELLING (spelling, d, form)
+            if (spelling_at(d, spelling)->ruled)
+                return true;
+    return false;
+}
+
+/* Whether the form hangs on another, rather than the others on it. */
+static bool has_heavier_mate(const canond_dictionary *d, uint32_t form)
+{
+    EACH_LISTED_FORM (mate, d, form_at(d, form)->cluster)
+        if (mate != form && form_at(d, mate)->weight >= form_at(d, form)->weight)
+            return true;
+    return false;
+}
+
+/* Returns whether it left its cluster. */
+static bool act(canond_dictionary *d, uint32_t spelling, const struct outcome *outcome)
+{
+    uint32_t form = spelling_at(d, spelling)->form;
+    uint8_t margin = form_at(d, form)->margin;
+    if (!outcome->own_inside && form_at(d, form)->next != form && !is_anchored(d, form)) {
+        if (outcome->inside_count) {
+            form_move(d, spelling, spelling_at(d, outcome->inside[0])->cluster, outcome->joined_margin);
+            return true;
+        }
+        if (outcome->own_refused || has_heavier_mate(d, form)) {
+            form_split_off(d, spelling, outcome->apart_margin);
+            return true;
+        }
+    }
+    if (margin < MARGIN_JOINED || (margin < MARGIN_PLACED && form_at(d, form)->next == form))
+        form_set_margin(d, form, outcome->apart_margin);
+    else if (margin < MARGIN_PLACED && outcome->own_inside)
+        form_set_margin(d, form, outcome->joined_margin);
+    return false;
+}
+
+static void decide_again(canond_dictionary *d, uint32_t spelling, struct agenda *agenda, bool wakes_others)
+{
+    uint32_t form = spelling_at(d, spelling)->form;
+    if (form_at(d, form)->opaque)
+        return;
+    struct outcome outcome;
+    note(d, survey_run(d, question_about(d, form, &d->workspace->survey.probe)), &outcome);
+    bool left = act(d, spelling, &outcome);
+    bool merged = bridge(d, spelling, &outcome);
+    if (left)
+        agenda_extend(d, agenda, &outcome.mates);
+    if (left || merged || wakes_others)
+        agenda_extend(d, agenda, &outcome.near);
+}
+
+/* The first entry is the form that set it off. */
+static void work_through(canond_dictionary *d, struct agenda *agenda)
+{
+    for (size_t i = 1; i < agenda->count; i++)
+        decide_again(d, agenda->spellings[i], agenda, false);
+}
+
+void revise_around(canond_dictionary *d, uint32_t spelling, const struct survey *survey)
+{
+    if (survey->contender_count <= (survey->chosen ? 1 : 0))
+        return;
+    struct outcome outcome;
+    note(d, survey, &outcome);
+    bridge(d, spelling, &outcome);
+    struct agenda agenda = {{spelling}, 1};
+    agenda_extend(d, &agenda, &outcome.near);
+    work_through(d, &agenda);
+}
+
+void revise_form(canond_dictionary *d, uint32_t spelling)
+{
+    uint32_t form = spelling_at(d, spelling)->form;
+    struct link link = form_link(form_at(d, form));
+    if (!link.listed && cluster_at(d, link.cluster)->listed < LISTED_BY_WEIGHT)
+        form_relink(d, form, (struct link){link.cluster, true, link.margin});
+    struct agenda agenda = {{spelling}, 1};
+    decide_again(d, spelling, &agenda, true);
+    work_through(d, &agenda);
+}
