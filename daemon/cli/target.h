@@ -10,10 +10,12 @@
     {.name = "dictionary", .value = "NAME", .help = "which dictionary, where there are several"}
 #define SCOPE_OPTION \
     {.name = "scope", .value = "SCOPE", .help = "the tenant or country, where the dictionary has scopes"}
+#define TOKEN_FILE_OPTION \
+    {.name = "token-file", .value = "FILE", .help = "holds the daemon's token; by default $CANOND_TOKEN does"}
 #define TARGET_OPTIONS \
     {.name = "state", .value = "DIR", .help = "a state folder"}, \
     {.name = "server", .value = "URL", .help = "a running daemon"}, \
-    {.name = "token-file", .value = "FILE", .help = "holds the daemon's token; by default $CANOND_TOKEN does"}, \
+    TOKEN_FILE_OPTION, \
     DICTIONARY_OPTION
 /* clang-format on */
 
