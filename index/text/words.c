@@ -79,10 +79,16 @@ static void split_folded(struct words *words, const uint8_t *text, size_t size)
     char *out = words->text;
     for (uint32_t count = 0;; count++) {
         unsigned before = 0;
+        const uint8_t *gap = text;
         for (; text < end && !in_word[*text]; text++)
             before |= marks[*text] ? marks[*text] : MARK_OTHER;
         struct word *word = &words->word[count];
         *word = (struct word){.start = (uint16_t)(out - words->text), .before = before & (NO_MARK - 1)};
+        if (text > gap) {
+            word->first_marks[0] = (char)gap[0];
+            word->first_marks[1] = (char)(text > gap + 1 ? gap[1] : 0);
+            word->last_mark = (char)text[-1];
+        }
         if (text == end || count == WORDS_MAX) {
             words->overflowed |= text != end;
             words->count = count;

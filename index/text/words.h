@@ -50,6 +50,8 @@ struct word {
     uint16_t before;      /* enum mark */
     uint8_t kind;         /* enum word_kind */
     uint8_t script;       /* enum word_script */
+    /* For where the order of marks matters, as in "C++" and " -5": the first two and the last, or 0. */
+    char first_marks[2], last_mark;
 };
 
 #define WORDS_MAX 1024

@@ -1,0 +1,222 @@
+# Names of firms, people, places and products.
+extends: text
+
+short_forms:
+  associates: [assocs]
+  brothers: [bros]
+  engineering: [engg]
+  fort: [ft]
+  group: [grp]
+  heights: [hts]
+  holdings: [hldgs, holding]
+  institute: [inst]
+  junior: [jr, jnr]
+  laboratories: [labs, laboratory, lab]
+  mount: [mt]
+  mountain: [mtn]
+  senior: [sr, snr]
+  services: [svcs, svc, srvcs]
+  springs: [spgs]
+  st: [saint, street]
+  ste: [sainte]
+  technologies: [technology]
+  township: [twp]
+  university: [univ]
+
+words:
+  legal_form:
+    incorporated: [inc, incorp]
+    corporation: [corp, corpn]
+    company: [co, cie, compagnie, cia]
+    limited: [ltd, ltda, limitada, ltee]
+    llc: [limited liability company, limited liability co]
+    llp: [limited liability partnership]
+    lp: [limited partnership]
+    lllp: []
+    pllc: []
+    plc: [public limited company]
+    pc: [professional corporation]
+    pty: [proprietary]
+    pvt: [pte]
+    ulc: []
+    gmbh: [gesellschaft mit beschränkter haftung, gesellschaft mit beschraenkter haftung, mbh, gesmbh]
+    ag: [aktiengesellschaft]
+    kg: [kommanditgesellschaft]
+    kgaa: []
+    ohg: []
+    ev: [eingetragener verein]
+    se: [societas europaea]
+    bv: [besloten vennootschap]
+    nv: [naamloze vennootschap, naamlooze vennootschap]
+    bvba: []
+    vof: []
+    cv: []
+    sa: [société anonyme, sociedad anónima]
+    sarl: [société à responsabilité limitée]
+    sas: []
+    sl: [sociedad limitada]
+    srl: []
+    s p a: [società per azioni]
+    sp z o o: [sp zoo]
+    sro: []
+    kft: []
+    ab: [aktiebolag, aktiebolaget]
+    a s: [asa]
+    aps: []
+    oy: [oyj]
+    kk: [kabushiki kaisha]
+    bhd: [berhad, sdn bhd]
+    jsc: [joint stock company, ojsc, pjsc, cjsc]
+    ооо: []
+    ао: [оао, зао, пао]
+    株式会社: []
+    有限会社: []
+    合同会社: []
+    有限公司: [有限责任公司]
+    股份有限公司: []
+    주식회사: []
+
+  # Those that may also come first.
+  leading_legal_form:
+    nv: [naamloze vennootschap, naamlooze vennootschap]
+    bv: []
+    ab: [aktiebolaget]
+    oy: []
+    kk: [kabushiki kaisha]
+    llc: []
+    jsc: [ojsc, pjsc, cjsc]
+    ооо: [общество с ограниченной ответственностью]
+    ао: [оао, зао, пао]
+    株式会社: []
+    有限会社: []
+    合同会社: []
+    주식회사: []
+
+  # Kinds of place and of institution: Boston, Boston College and Boston University are three things.
+  contrast: [junior, senior, central, great, little, city, county, township, village, borough, parish, district,
+    state, republic, island, islands, lake, river, falls, springs, heights, hill, hills, park, beach, valley,
+    harbor, junction, fort, mount, port, center, university, college, school, academy, elementary, hospital,
+    church, museum, library, airport, station, hotel, bank, foundation, trust, fund, club, union]
+
+  # Words that say what a firm does, or that many firms use. Plurals in -s need no entry.
+  common: [accounting, acquisition, advanced, advertising, advisor, advisory, aerospace, agency, agricultural, air,
+    airline, america, american, analytics, apparel, architect, asset, associate, association, auto, automation,
+    automotive, aviation, bakery, bancorp, banking, bar, beverage, biotech, brand, brewing, brothers, builder,
+    building, business, cafe, capital, care, catering, chemical, cleaning, clinic, commercial, communication,
+    community, computer, concrete, construction, consultant, consulting, consumer, contracting, contractor,
+    corporate, council, credit, data, dental, department, design, development, device, diagnostic, digital,
+    distributing, distribution, distributor, division, drilling, education, electric, electrical, electronic,
+    energy, engineer, engineering, enterprise, entertainment, environmental, equipment, equity, estate,
+    exploration, express, factory, family, farm, federal, field, finance, financial, fitness, fluid, food,
+    freight, fuel, furniture, gas, general, global, group, hardware, health, healthcare, heating, holdings, home,
+    housing, industrial, industry, industries, information, innovation, institute, instrument, insurance,
+    integrated, international, investment, laboratories, land, landscaping, law, leasing, legal, logistics,
+    machine, machinery, maintenance, management, manufacturing, marine, market, marketing, material, mechanical,
+    media, medical, metal, mineral, mining, mortgage, motor, mutual, national, natural, network, office, oil,
+    oilfield, operating, operation, operator, organization, packaging, painting, partner, partnership, petroleum,
+    pharma, pharmaceutical, pharmacy, pipeline, plastic, plumbing, power, printing, process, processing,
+    producing, product, production, professional, property, properties, public, publishing, pumping, quality,
+    realty, regional, rental, repair, research, resource, restaurant, retail, roofing, sales, science,
+    scientific, security, securities, semiconductor, service, shipping, shop, society, software, solution, sons,
+    specialty, specialties, standard, steel, storage, store, studio, supply, supplies, system, tech, technical,
+    technologies, telecom, telecommunication, therapeutic, tool, trading, transport, transportation, travel,
+    trucking, united, universal, utility, utilities, venture, water, welding, well, wholesale, wireless, works,
+    worldwide]
+
+  # Real words that lie near other real words. Neither of two such is taken for a typo of the other.
+  proper: [
+    # Given names
+    aaron, adam, adrian, adriana, adrienne, alan, albert, alberta, alberto, alejandra, alejandro, alessandra,
+    alessandro, alex, alexa, alexander, alexandra, alexandre, alexandria, alexis, alfred, alfredo, alice, alicia,
+    allan, allen, amanda, amy, andre, andrea, andreas, andres, andrew, angel, angela, angelica, angelina, angelo,
+    ann, anna, anne, anthony, anton, antonia, antonio, barbara, benjamin, bernard, bernardo, brandon, brenda,
+    brendan, brian, brianna, bruce, bryan, carl, carla, carlo, carlos, carol, carolina, caroline, carolyn,
+    catherine, charlene, charles, charlie, charlotte, christian, christiane, christie, christina, christine,
+    christoph, christopher, claudia, claudio, cristian, cristina, daniel, daniela, daniele, danielle, david,
+    deborah, denis, denise, dennis, diana, diane, dominic, dominique, donald, donna, douglas, edgar, edmund,
+    eduardo, edward, edwin, elena, elisabeth, elizabeth, ellen, emil, emilia, emilio, emily, emma, eric, erica,
+    erik, erika, erin, eugene, eugenia, fernanda, fernando, frances, francesca, francesco, francis, francisca,
+    francisco, frank, frederic, frederick, gabriel, gabriela, gabriele, gabriella, gabrielle, gary, george,
+    gerald, geraldine, gerard, giovanna, giovanni, gregory, harold, harry, helen, helena, henry, isabel, isabella,
+    isabelle, jack, jacob, james, jamie, jan, jane, janet, janice, jason, jean, jeanne, jeffrey, jennifer, jenny,
+    jeremy, jerry, jesse, jessica, jessie, joan, joanna, joanne, joel, johann, johanna, john, jonathan, jorge,
+    jose, joseph, josephine, joshua, juan, juana, julia, julian, juliana, julie, julien, julio, justin, justine,
+    karen, karin, karl, katherine, kathleen, kathryn, keith, kelly, kenneth, kevin, kirsten, kristen, kristin,
+    kristina, kristine, larry, laura, lauren, laurence, lawrence, leon, leonard, leonardo, linda, lisa, louis,
+    louisa, louise, lucas, lucia, luis, luisa, manuel, manuela, marc, marcia, marco, marcos, marcus, margaret,
+    maria, marian, mariana, marianne, marie, marina, mario, marion, mark, marta, martha, martin, martina, mary,
+    matthew, matthias, melissa, michael, michaela, michel, michele, michelle, nancy, natalia, natalie, nathan,
+    nathaniel, nicholas, nicola, nicolas, nicole, oliver, olivia, olivier, patricia, patricio, patrick, paul,
+    paula, pauline, paulo, peter, petra, philip, philippa, philippe, rachel, raymond, rebecca, richard, robert,
+    roberta, roberto, roger, roland, ronald, rose, ryan, samantha, samuel, sandra, sandro, sara, sarah, scott,
+    sean, sharon, simon, simone, stefan, stephan, stephanie, stephen, steve, steven, susan, susana, susanne,
+    teresa, terry, theresa, thomas, timothy, valentin, valentina, valentine, victor, victoria, vincent, walter,
+    william,
+    # Countries, and places that are taken for them
+    algeria, albania, armenia, australia, austria, colombia, columbia, dominica, dominican, gambia, georgia,
+    ghana, guinea, guyana, guiana, iceland, india, indiana, iran, iraq, ireland, liberia, siberia, malawi, mali,
+    malta, mauritania, mauritius, moldavia, moldova, monaco, morocco, namibia, niger, nigeria, paraguay, prussia,
+    russia, slavonia, slovakia, slovenia, swaziland, switzerland, tanzania, tasmania, uruguay, zambia]
+
+  # States and provinces at the end of a name. Written out, they count only after a comma.
+  region:
+    al: [alabama]
+    ak: [alaska]
+    az: [arizona]
+    ar: [arkansas]
+    ca: [california, calif]
+    co: [colorado]
+    ct: [connecticut, conn]
+    de: [delaware]
+    dc: [district of columbia]
+    fl: [florida, fla]
+    ga: [georgia]
+    hi: [hawaii]
+    id: [idaho]
+    il: [illinois]
+    in: [indiana]
+    ia: [iowa]
+    ks: [kansas]
+    ky: [kentucky]
+    la: [louisiana]
+    me: [maine]
+    md: [maryland]
+    ma: [massachusetts, mass]
+    mi: [michigan]
+    mn: [minnesota]
+    ms: [mississippi]
+    mo: [missouri]
+    mt: [montana]
+    ne: [nebraska]
+    nv: [nevada]
+    nh: [new hampshire]
+    nj: [new jersey]
+    nm: [new mexico]
+    ny: [new york]
+    nc: [north carolina]
+    nd: [north dakota]
+    oh: [ohio]
+    ok: [oklahoma]
+    or: [oregon]
+    pa: [pennsylvania]
+    ri: [rhode island]
+    sc: [south carolina]
+    sd: [south dakota]
+    tn: [tennessee]
+    tx: [texas]
+    ut: [utah]
+    vt: [vermont]
+    va: [virginia]
+    wa: [washington]
+    wv: [west virginia]
+    wi: [wisconsin]
+    wy: [wyoming]
+    bc: [british columbia]
+    mb: [manitoba]
+    nb: [new brunswick]
+    ns: [nova scotia]
+    "on": [ontario]
+    qc: [quebec]
+    sk: [saskatchewan]
+    nsw: [new south wales]
+    qld: [queensland]

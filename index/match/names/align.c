@@ -1,0 +1,220 @@
+#include "index/match/names/align.h"
+
+#include "index/text/typo.h"
+
+#define MOST_TRIES 256 /* pairs of words tried for a likeness; beyond it, only neighbours are */
+#define MOST_TYPO_COST 28
+
+static void set_pairs(struct aligned *side, unsigned first, unsigned end, struct pair pair)
+{
+    for (unsigned i = first; i < end; i++)
+        side->pair[i] = pair;
+    side->unpaired -= end - first;
+}
+
+static void pair_up(struct aligned *a, unsigned i, unsigned i_end, struct aligned *b, unsigned j,
+                    unsigned j_end, enum pairing how, unsigned cost)
+{
+    set_pairs(a, i, i_end, (struct pair){(uint16_t)j, (uint8_t)how, (uint8_t)cost});
+    set_pairs(b, j, j_end, (struct pair){(uint16_t)i, (uint8_t)how, (uint8_t)cost});
+}
+
+static bool is_free(const struct aligned *side, unsigned i)
+{
+    return i < side->tokens->count && side->pair[i].how == UNPAIRED;
+}
+
+static void start(struct aligned *side, const struct tokens *tokens)
+{
+    side->tokens = tokens;
+    side->unpaired = tokens->count;
+    for (unsigned i = 0; i < tokens->count; i++)
+        side->pair[i] = (struct pair){0};
+}
+
+void align_equal_words(struct aligned *a, const struct tokens *a_tokens, struct aligned *b,
+                       const struct tokens *b_tokens)
+{
+    start(a, a_tokens);
+    start(b, b_tokens);
+    unsigned next = 0; /* a repeated word takes the partner that keeps the order */
+    for (unsigned i = 0; i < a_tokens->count; i++) {
+        const struct token *token = &a_tokens->token[i];
+        /* A link is too common to be trusted far from its place. */
+        unsigned tries = token->role == ROLE_LINK && b_tokens->count > 4 ? 3 : b_tokens->count;
+        for (unsigned j = next; tries--; j++) {
+            j = j < b_tokens->count ? j : 0;
+            if (token_equals(token, &b_tokens->token[j]) && is_free(b, j)) {
+                pair_up(a, i, i + 1, b, j, j + 1, EQUAL, 0);
+                next = j + 1;
+                break;
+            }
+        }
+    }
+}
+
+static bool is_joinable(const struct aligned *side, unsigned i)
+{
+    return is_free(side, i) && side->tokens->token[i].role != ROLE_NUMBER;
+}
+
+/* Reads on through both sides until their words end together. */
+static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
+{
+    unsigned x = i;
+    unsigned y = j;
+    unsigned x_at = 0;
+    unsigned y_at = 0;
+    while (is_joinable(a, x) && is_joinable(b, y)) {
+        const struct token *left = &a->tokens->token[x];
+        const struct token *right = &b->tokens->token[y];
+        for (; x_at < left->size && y_at < right->size; x_at++, y_at++)
+            if (left->text[x_at] != right->text[y_at])
+                return false;
+        if (x_at == left->size)
+            x++, x_at = 0;
+        if (y_at == right->size)
+            y++, y_at = 0;
+        if (!x_at && !y_at) {
+            pair_up(a, i, x, b, j, y, JOINED, 0);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_plural_of(const struct token *plural, const struct token *single)
+{
+    return plural->size == single->size + 1 && plural->text[single->size] == 's' &&
+           !memcmp(plural->text, single->text, single->size);
+}
+
+static unsigned edit_cost(const struct token *a, const struct token *b, unsigned *limit)
+{
+    unsigned length = token_length(a->size > b->size ? a : b);
+    *limit = 7 + 3 * length / 2;
+    *limit = *limit < MOST_TYPO_COST ? *limit : MOST_TYPO_COST;
+    return typo_cost(a->text, a->size, b->text, b->size, *limit);
+}
+
+static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
+{
+    const struct token *left = &a->tokens->token[i];
+    const struct token *right = &b->tokens->token[j];
+    if (left->role == ROLE_NUMBER || right->role == ROLE_NUMBER || left->size < 3 || right->size < 3 ||
+        token_is_syllabic(left) || token_is_syllabic(right))
+        return false;
+    /* Two words that the profile knows are both meant: "printing" and "painting". */
+    if (left->role != ROLE_WORD && right->role != ROLE_WORD &&
+        (left->role == ROLE_PROPER || !(is_plural_of(left, right) || is_plural_of(right, left))))
+        return false;
+    unsigned limit;
+    unsigned cost = edit_cost(left, right, &limit);
+    if (cost <= limit)
+        pair_up(a, i, i + 1, b, j, j + 1, MISSPELT, cost);
+    return cost <= limit;
+}
+
+static bool is_clipped_from(const struct token *part, const struct token *whole)
+{
+    if (part->size >= whole->size || !tokens_start_alike(part, whole) || part->role == ROLE_NUMBER ||
+        token_is_syllabic(part))
+        return false;
+    if (!memcmp(part->text, whole->text, part->size))
+        return true;
+    /* Letters from the middle may go if the word keeps its end, or loses its vowels. */
+    unsigned kept = 1;
+    bool vowels = false;
+    for (unsigned at = 1; at < whole->size && kept < part->size; at++)
+        if (whole->text[at] == part->text[kept])
+            vowels |= strchr("aeiou", part->text[kept++]) != NULL;
+    return kept == part->size && (!vowels || part->text[kept - 1] == whole->text[whole->size - 1]);
+}
+
+static bool try_clip(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
+{
+    const struct token *part = &a->tokens->token[i];
+    const struct token *whole = &b->tokens->token[j];
+    if (part->size > whole->size) {
+        whole = part;
+        part = &b->tokens->token[j];
+    }
+    if ((part->role != ROLE_WORD && part->role != ROLE_COMMON) || !is_clipped_from(part, whole))
+        return false;
+    pair_up(a, i, i + 1, b, j, j + 1, CLIPPED, 0);
+    return true;
+}
+
+static bool spells_out(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
+{
+    const struct token *letters = &a->tokens->token[i];
+    if (letters->role != ROLE_WORD || letters->size < 2 || token_width(letters) > 1)
+        return false;
+    unsigned end = j;
+    for (unsigned at = 0; at < letters->size; end++) {
+        if (!is_joinable(b, end))
+            return false;
+        if (b->tokens->token[end].text[0] == letters->text[at])
+            at++;
+        else if (b->tokens->token[end].role != ROLE_LINK)
+            return false;
+    }
+    pair_up(a, i, i + 1, b, j, end, ACRONYM, 0);
+    return true;
+}
+
+static bool try_short_form(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
+{
+    return tokens_start_alike(&a->tokens->token[i], &b->tokens->token[j]) &&
+           (spells_out(a, i, b, j) || spells_out(b, j, a, i) || try_clip(a, i, b, j));
+}
+
+typedef bool pairing_attempt(struct aligned *a, unsigned i, struct aligned *b, unsigned j);
+
+static inline void attempt(struct aligned *a, struct aligned *b, pairing_attempt *try)
+{
+    unsigned reach = a->unpaired * b->unpaired > MOST_TRIES ? 2 : b->tokens->count;
+    unsigned next = 0;
+    for (unsigned i = 0; i < a->tokens->count && a->unpaired && b->unpaired; i++) {
+        for (unsigned j = next, tries = reach; is_free(a, i) && tries--; j++) {
+            j = j < b->tokens->count ? j : 0;
+            if (is_free(b, j) && try(a, i, b, j))
+                break;
+        }
+        if (!is_free(a, i))
+            next = a->pair[i].partner + 1U;
+    }
+}
+
+void align_similar_words(struct aligned *a, struct aligned *b)
+{
+    if (a->unpaired + b->unpaired > 2)
+        attempt(a, b, try_join);
+    attempt(a, b, try_typo);
+    attempt(a, b, try_short_form);
+}
+
+unsigned align_jumps(const struct aligned *a)
+{
+    unsigned jumps = 0;
+    unsigned last = 0;
+    for (unsigned i = 0; i < a->tokens->count; i++) {
+        if (a->pair[i].how == UNPAIRED || a->tokens->token[i].role == ROLE_LEGAL)
+            continue;
+        jumps += a->pair[i].partner < last;
+        last = a->pair[i].partner;
+    }
+    return jumps;
+}
+
+bool words_resemble(const struct token *a, const struct token *b)
+{
+    if (a->role != ROLE_WORD && b->role != ROLE_WORD)
+        return token_equals(a, b) || is_plural_of(a, b) || is_plural_of(b, a);
+    if (is_clipped_from(a, b) || is_clipped_from(b, a))
+        return true;
+    /* Two bad spellings are twice as far from each other as from the word. */
+    unsigned limit = 3 * token_length(a->size > b->size ? a : b);
+    limit += limit > 3 * 2 ? TYPO_AT_START : 0;
+    return typo_cost(a->text, a->size, b->text, b->size, limit) <= limit;
+}

@@ -1,0 +1,38 @@
+/* What a dictionary of names or texts shows: which forms are filed under each key, how many use each word,
+ * and how often strings come again. */
+#ifndef CANOND_NAMES_EVIDENCE_H
+#define CANOND_NAMES_EVIDENCE_H
+
+#include "index/base/inverse.h"
+#include "index/base/tally.h"
+#include "index/match/matcher.h"
+#include "index/match/names/keys.h"
+
+struct evidence {
+    struct inverse skeletons;
+    struct inverse sketched; /* words and pieces */
+    struct tally counts;     /* of the words that have no key, and the census of each scope */
+    bool prose;
+};
+
+struct census {
+    uint32_t forms;
+    uint32_t repeated; /* forms of more than one record */
+};
+
+void names_evidence_init(struct evidence *evidence, struct memory *memory, bool prose);
+void names_evidence_regions(struct evidence *evidence, region_visitor visit, void *context);
+
+void names_probe(const struct phrase *phrase, bool prose, struct probe *probe);
+void names_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage);
+void names_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
+                uint32_t form, int change);
+void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_t before, uint32_t after);
+void names_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
+                  struct region *forms);
+
+struct census names_census(const struct evidence *evidence, uint64_t scope);
+/* The filed forms that hold the word. */
+uint32_t names_word_uses(const struct evidence *evidence, const struct token *token, uint64_t scope);
+
+#endif

@@ -1,0 +1,131 @@
+#include "index/match/names/guards.h"
+
+#include <stdio.h>
+
+#include "index/base/hash.h"
+#include "index/match/names/align.h"
+
+#define QUOTED_BYTES 80
+
+static int quoted_size(const struct token *token)
+{
+    int size = token->size < QUOTED_BYTES ? token->size : QUOTED_BYTES;
+    while (size < token->size && (token->text[size] & 0xC0) == 0x80)
+        size--;
+    return size;
+}
+
+void reason_write(char reason[REASON_SIZE], const struct token *a, const char *relation,
+                  const struct token *b)
+{
+    if (!reason)
+        return;
+    int size = snprintf(reason, REASON_SIZE, "\"%.*s\" %s", quoted_size(a), a->text, relation);
+    if (b)
+        snprintf(reason + size, (size_t)(REASON_SIZE - size), " \"%.*s\"", quoted_size(b), b->text);
+}
+
+struct clash {
+    const struct token *a, *b; /* NULL for none */
+};
+
+static bool holds(const struct tokens *tokens, const struct token *token)
+{
+    for (unsigned i = 0; i < tokens->count; i++)
+        if (token_equals(&tokens->token[i], token))
+            return true;
+    return false;
+}
+
+/* The first token from `from` on that has this role, and that `other` lacks. */
+static const struct token *next_own(const struct tokens *tokens, const struct token *from, enum role role,
+                                    const struct tokens *other)
+{
+    for (const struct token *token = from; token < tokens->token + tokens->count; token++)
+        if (token->role == role && !holds(other, token))
+            return token;
+    return NULL;
+}
+
+/* Whether the two stand beside the same word: "part 1" and "part 2", or "2 pack" and "4 pack". */
+static bool share_a_slot(const struct tokens *a, const struct token *x, const struct tokens *b,
+                         const struct token *y)
+{
+    if (x > a->token && y > b->token && !x->after_break && !y->after_break && token_equals(x - 1, y - 1))
+        return true;
+    return x + 1 < a->token + a->count && y + 1 < b->token + b->count && !x[1].after_break &&
+           !y[1].after_break && token_equals(x + 1, y + 1);
+}
+
+/* Each states a word of this role that the other lacks. In a name's main part that is enough. Elsewhere
+ * they may be about different things, such as a year and a page. */
+static struct clash rival_words(const struct tokens *a, const struct tokens *b, enum role role, bool prose)
+{
+    if (!tokens_have(a, role) || !tokens_have(b, role))
+        return (struct clash){0};
+    const struct token *rivals[TOKENS_MAX];
+    unsigned count = 0;
+    for (const struct token *y = b->token; (y = next_own(b, y, role, a)); y++)
+        rivals[count++] = y;
+    for (const struct token *x = a->token; count && (x = next_own(a, x, role, b)); x++) {
+        for (unsigned i = 0; i < count; i++) {
+            const struct token *y = rivals[i];
+            bool stated = role == ROLE_REGION || (!prose && !x->aside && !y->aside);
+            if ((stated || share_a_slot(a, x, b, y)) && (role != ROLE_CONTRAST || !words_resemble(x, y)))
+                return (struct clash){x, y};
+        }
+    }
+    return (struct clash){0};
+}
+
+/* The phrases are equal but for one word, which is nothing like its counterpart. */
+static struct clash sibling_words(const struct tokens *a, const struct tokens *b, bool prose)
+{
+    if (a->count != b->count || a->count < 2)
+        return (struct clash){0};
+    struct clash clash = {0};
+    bool after_legal_form = false;
+    for (unsigned i = 0; i < a->count; i++) {
+        if (token_equals(&a->token[i], &b->token[i])) {
+            after_legal_form |=
+                !clash.a && i && a->token[i].role == ROLE_LEGAL && b->token[i].role == ROLE_LEGAL;
+            continue;
+        }
+        if (clash.a)
+            return (struct clash){0};
+        clash = (struct clash){&a->token[i], &b->token[i]};
+    }
+    if (!clash.a || after_legal_form)
+        return (struct clash){0};
+    static const unsigned exchangeable = 1U << ROLE_COMMON | 1U << ROLE_LINK | 1U << ROLE_LEGAL;
+    unsigned roles = 1U << clash.a->role | 1U << clash.b->role;
+    bool named =
+        !prose || roles == 1U << ROLE_NUMBER || (token_is_initial(clash.a) && token_is_initial(clash.b));
+    return named && !(roles & exchangeable) && !words_resemble(clash.a, clash.b) ? clash : (struct clash){0};
+}
+
+bool tokens_contradict(const struct tokens *a, const struct tokens *b, bool prose, char reason[REASON_SIZE])
+{
+    struct clash clash = rival_words(a, b, ROLE_NUMBER, prose);
+    if (!clash.a)
+        clash = rival_words(a, b, ROLE_CONTRAST, prose);
+    if (!clash.a)
+        clash = rival_words(a, b, ROLE_REGION, prose);
+    if (!clash.a)
+        clash = sibling_words(a, b, prose);
+    if (clash.a)
+        reason_write(reason, clash.a, "is not", clash.b);
+    return clash.a;
+}
+
+uint64_t tokens_signature(const struct tokens *tokens)
+{
+    uint64_t signature = 0;
+    for (unsigned i = 0; i < tokens->count; i++) {
+        const struct token *token = &tokens->token[i];
+        if (token->role == ROLE_NUMBER || token->role == ROLE_CONTRAST || token->role == ROLE_REGION ||
+            token->role == ROLE_PROPER || token_is_initial(token))
+            signature = hash_bytes(token->text, token->size, signature);
+    }
+    return signature;
+}

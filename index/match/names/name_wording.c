@@ -1,0 +1,165 @@
+/* The odds that two names mean one thing although one has words that the other lacks, or has them in another
+ * order. With no evidence, only a legal form or a link may be left out. */
+#include "index/match/names/odds.h"
+
+/* In parts of a bit; a slope is in sixteenths. Fitted on labelled names, towns and misspellings. */
+enum {
+    LEGAL_FORM_LEFT_OUT = 80,
+    LEGAL_FORM_CHANGED = -24,
+    LINK_LEFT_OUT = 48,
+    ASIDE_LEFT_OUT = -40,
+    SEAT_LEFT_OUT = -8, /* what follows a legal form */
+    REGION_LEFT_OUT = -8,
+    COMMON_LEFT_OUT = -24,
+    OWN_LEFT_OUT = -96,
+    NOT_AT_END = -24,
+    EACH_FURTHER_WORD = -8,
+    BOTH_SIDES = -48,
+    NOTHING_DISTINCTIVE = -96,
+    INVERTED = 96, /* "Smith, John" */
+    ROTATED = 24,
+    SHUFFLED = -40,
+
+    MESSINESS_SLOPE = 32,
+    LOPSIDED_SLOPE = 6,
+    STANDING_SLOPE = 8,
+    SURPLUS_SLOPE = 4,
+};
+
+/* The words of one side that the other lacks. */
+struct extras {
+    const struct token *legal_form, *link, *aside, *main; /* the first of each kind, or NULL */
+    int aside_odds, main_odds;
+};
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int main_word_odds(const struct token *token, bool at_end)
+{
+    if (token->role == ROLE_NUMBER || token->role == ROLE_CONTRAST)
+        return NEVER;
+    return (token->role == ROLE_COMMON ? COMMON_LEFT_OUT : OWN_LEFT_OUT) + (at_end ? 0 : NOT_AT_END);
+}
+
+static int aside_odds(const struct token *first)
+{
+    if (first->role == ROLE_REGION)
+        return REGION_LEFT_OUT;
+    if (first->role == ROLE_NUMBER || first->role == ROLE_CONTRAST)
+        return NEVER;
+    return first[-1].role == ROLE_LEGAL ? SEAT_LEFT_OUT : ASIDE_LEFT_OUT;
+}
+
+static struct extras find_extras(const struct aligned *side)
+{
+    struct extras extras = {0};
+    if (!side->unpaired)
+        return extras;
+    unsigned end = side->tokens->count; /* of the paired words */
+    while (end && (side->pair[end - 1].how == UNPAIRED || side->tokens->token[end - 1].role == ROLE_LEGAL))
+        end--;
+    for (unsigned i = 0; i < side->tokens->count; i++) {
+        const struct token *token = &side->tokens->token[i];
+        if (side->pair[i].how != UNPAIRED)
+            continue;
+        if (token->role == ROLE_LEGAL) {
+            extras.legal_form = extras.legal_form ? extras.legal_form : token;
+        } else if (token->role == ROLE_LINK) {
+            extras.link = extras.link ? extras.link : token;
+        } else if (token->aside && i >= end) {
+            extras.aside_odds = extras.aside ? extras.aside_odds : aside_odds(token);
+            extras.aside = extras.aside ? extras.aside : token;
+        } else {
+            int odds = main_word_odds(token, i >= end);
+            extras.main_odds = extras.main ? smaller(extras.main_odds, odds) + EACH_FURTHER_WORD : odds;
+            extras.main = extras.main ? extras.main : token;
+        }
+    }
+    return extras;
+}
+
+static bool pairs_a_distinctive_word(const struct aligned *side)
+{
+    for (unsigned i = 0; i < side->tokens->count; i++)
+        if (side->pair[i].how != UNPAIRED && token_is_distinctive(&side->tokens->token[i]))
+            return true;
+    return false;
+}
+
+static bool has_break(const struct tokens *tokens)
+{
+    for (unsigned i = 0; i < tokens->count; i++)
+        if (tokens->token[i].after_break)
+            return true;
+    return false;
+}
+
+static bool moves_a_number(const struct aligned *side)
+{
+    unsigned last = 0;
+    for (unsigned i = 0; i < side->tokens->count; i++) {
+        if (side->tokens->token[i].role != ROLE_NUMBER || side->pair[i].how == UNPAIRED)
+            continue;
+        if (side->pair[i].partner < last)
+            return true;
+        last = side->pair[i].partner;
+    }
+    return false;
+}
+
+static void charge_order(struct trial *trial, int support)
+{
+    const struct tokens *a = trial->aligned[0].tokens;
+    const struct tokens *b = trial->aligned[1].tokens;
+    unsigned jumps = align_jumps(&trial->aligned[0]);
+    if (!jumps)
+        return;
+    int odds = SHUFFLED + support;
+    if (moves_a_number(&trial->aligned[0]))
+        odds = NEVER;
+    else if (jumps == 1 && has_break(a) != has_break(b))
+        odds = INVERTED;
+    else if (tokens_have(a, ROLE_LINK) || tokens_have(b, ROLE_LINK))
+        odds = NEVER; /* "University of Miami" and "Miami University" */
+    else if (jumps == 1 && a->count == b->count && !tokens_have(a, ROLE_CONTRAST))
+        odds = ROTATED + trial->messiness;
+    trial_charge(trial, odds, a->token, "and the other words come in another order", NULL);
+}
+
+static void charge_extra(struct trial *trial, int odds, const struct token *a, const struct token *b)
+{
+    if (a && b)
+        trial_charge(trial, odds, a, "is not", b);
+    else if (a || b)
+        trial_charge(trial, odds, a ? a : b, a ? "is added" : "is left out", NULL);
+}
+
+void name_charge_wording(struct trial *trial)
+{
+    struct extras a = find_extras(&trial->aligned[0]);
+    struct extras b = find_extras(&trial->aligned[1]);
+    int support = scaled(trial->messiness, MESSINESS_SLOPE) + scaled(trial->lopsidedness, LOPSIDED_SLOPE) -
+                  scaled(trial->standing, STANDING_SLOPE) + scaled(trial->surplus, SURPLUS_SLOPE);
+    if (!pairs_a_distinctive_word(&trial->aligned[0]))
+        support += NOTHING_DISTINCTIVE;
+
+    charge_extra(trial,
+                 a.legal_form && b.legal_form ? LEGAL_FORM_CHANGED + support
+                                              : LEGAL_FORM_LEFT_OUT + trial->messiness / 2,
+                 a.legal_form, b.legal_form);
+    if (!a.main && !b.main && !a.aside && !b.aside)
+        charge_extra(trial, (a.link && b.link ? BOTH_SIDES : 0) + LINK_LEFT_OUT + trial->messiness, a.link,
+                     b.link);
+    bool both = (a.main || a.aside) && (b.main || b.aside);
+    if (a.aside || b.aside)
+        charge_extra(trial,
+                     smaller(a.aside ? a.aside_odds : 0, b.aside ? b.aside_odds : 0) + support +
+                         (both ? BOTH_SIDES : 0),
+                     a.aside, b.aside);
+    if (a.main || b.main)
+        charge_extra(trial, a.main_odds + b.main_odds + support + (both ? BOTH_SIDES : 0), a.main, b.main);
+    charge_order(trial, support);
+}

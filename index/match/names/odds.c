@@ -1,0 +1,78 @@
+#include "index/match/names/odds.h"
+
+#include "index/match/names/guards.h"
+
+#define HALVING (3 * BIT)
+
+enum {
+    USUAL_REPEATS = 20, /* a dictionary says nothing either way if one form in this many comes again */
+    REPEATS_PRIOR = 3,  /* it takes this many such forms, or the lack of them, to start saying anything */
+    LEAST_MESSINESS = -128,
+    MOST_MESSINESS = 32,
+    FORMS_PRIOR = 1024, /* a small dictionary is a sample of a world of at least this many things */
+    KNOWN_WORD_INFORMATION = 64,
+    INFORMATION_A_LETTER = 32,
+    MOST_SURPLUS = 320,
+};
+
+int trial_information(const struct trial *trial, const struct token *token)
+{
+    if (token->role == ROLE_LINK || token->role == ROLE_LEGAL || token->role == ROLE_REGION)
+        return 0;
+    int most =
+        token->role == ROLE_COMMON || token->role == ROLE_CONTRAST
+            ? KNOWN_WORD_INFORMATION
+            : (int)(token_is_syllabic(token) ? token->size : token_length(token) + 1) * INFORMATION_A_LETTER;
+    uint32_t uses = names_word_uses(trial->evidence, token, trial->side[0]->phrase.scope);
+    return clamp(bits_of((uint64_t)trial->census.forms + FORMS_PRIOR) - bits_of(uses ? uses : 1), 0, most);
+}
+
+static void weigh_shared_words(struct trial *trial)
+{
+    const struct aligned *a = &trial->aligned[0];
+    int all = 0;
+    trial->shared = 0;
+    for (unsigned i = 0; i < a->tokens->count; i++) {
+        const struct token *token = &a->tokens->token[i];
+        if (a->pair[i].how != EQUAL && a->pair[i].how != JOINED)
+            continue;
+        int information = trial_information(trial, token);
+        all += information;
+        trial->shared += token_is_distinctive(token) ? information : 0;
+    }
+    int surplus = all - bits_of((uint64_t)trial->census.forms + FORMS_PRIOR);
+    trial->surplus = surplus < MOST_SURPLUS ? surplus : MOST_SURPLUS;
+}
+
+void trial_open(struct trial *trial)
+{
+    struct census census = trial->census = names_census(trial->evidence, trial->side[0]->phrase.scope);
+    trial->messiness = clamp(bits_of(((uint64_t)census.repeated + REPEATS_PRIOR) * USUAL_REPEATS) -
+                                 bits_of(census.forms + (uint64_t)REPEATS_PRIOR * USUAL_REPEATS),
+                             LEAST_MESSINESS, MOST_MESSINESS);
+    int a = bits_of(trial->side[0]->weight ? trial->side[0]->weight : 1);
+    int b = bits_of(trial->side[1]->weight ? trial->side[1]->weight : 1);
+    trial->lopsidedness = a > b ? a - b : b - a;
+    trial->standing = a < b ? a : b;
+    trial->distance = trial->worst = 0;
+    weigh_shared_words(trial);
+}
+
+static uint32_t distance_of(int odds)
+{
+    /* A straight line between one halving and the next. */
+    unsigned above_horizon = (unsigned)clamp(odds + HALVING, 0, 12 * HALVING);
+    uint32_t start = HORIZON >> above_horizon / HALVING;
+    return start - start * (above_horizon % HALVING) / (2 * HALVING);
+}
+
+void trial_charge(struct trial *trial, int odds, const struct token *a, const char *relation,
+                  const struct token *b)
+{
+    uint32_t distance = distance_of(odds);
+    trial->distance += distance;
+    if (distance > trial->worst) {
+        trial->worst = distance;
+        reason_write(trial->reason, a, relation, b);
+    }
+}

@@ -1,0 +1,68 @@
+/* How far apart two phrases are. Each difference between them has odds, counted in bits, of being a slip
+ * rather than the sign of another thing. Even odds are half the horizon, three bits halve or double that,
+ * and the distances of several differences add up.
+ *
+ * The odds rise with the support that the two forms have as a whole: */
+#ifndef CANOND_NAMES_ODDS_H
+#define CANOND_NAMES_ODDS_H
+
+#include "index/match/names/align.h"
+#include "index/match/names/evidence.h"
+
+/* Odds and information are integers, in these parts of a bit. */
+#define BIT 16
+#define NEVER (-64 * BIT)
+
+/* Two forms being compared. */
+struct trial {
+    const struct evidence *evidence;
+    const struct side *side[2];
+    struct aligned aligned[2];
+    struct census census;
+
+    /* 0 in a dictionary too small to tell. Below 0 where nothing comes twice, as in a list of real things;
+     * above it in a stream, where typos are to be expected. */
+    int messiness;
+    int lopsidedness; /* one form is far more frequent than the other */
+    int standing;     /* even the rarer form comes too often to be a slip */
+    int shared;       /* information in the distinctive words that both have */
+    int surplus;      /* information in all words that both have, less what it takes to pick out one form */
+
+    uint32_t distance;
+    uint32_t worst; /* the distance of the difference that `reason` names */
+    char *reason;
+};
+
+/* `aligned` must be complete. Works out the support. */
+void trial_open(struct trial *trial);
+/* Adds a difference. `a` and `b` are for the reason, as in reason_write. */
+void trial_charge(struct trial *trial, int odds, const struct token *a, const char *relation,
+                  const struct token *b);
+/* Adds the differences within the paired words. */
+void trial_charge_spellings(struct trial *trial);
+/* What the word says about which thing is meant. */
+int trial_information(const struct trial *trial, const struct token *token);
+
+/* These add the words that only one side has, and the order of words. */
+void name_charge_wording(struct trial *trial);
+void text_charge_wording(struct trial *trial);
+
+/* The binary logarithm, in parts of a bit, to within a tenth of a bit. `value` is not 0. */
+static inline int bits_of(uint64_t value)
+{
+    int zeros = __builtin_clzll(value);
+    return (63 - zeros) * BIT + (int)(value << zeros >> 59 & (BIT - 1));
+}
+
+static inline int clamp(int value, int low, int high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+/* `value` times `sixteenths` / 16. */
+static inline int scaled(int value, int sixteenths)
+{
+    return value * sixteenths / 16;
+}
+
+#endif

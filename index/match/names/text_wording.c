@@ -1,0 +1,128 @@
+/* The odds that two texts mean one thing although their words differ. Rare words that both have speak for it.
+ * Words added at either end, as a citation or a listing adds them, speak against it a little; words that
+ * stand in the place of others speak against it a lot. */
+#include "index/match/names/odds.h"
+
+/* In parts of a bit; a slope is in sixteenths. Fitted on labelled titles. */
+enum {
+    TEXT_BASE = -8,
+    TEXT_SURPLUS_SLOPE = 8,
+    TEXT_MOST_SHARED = 640,
+    TEXT_FEWER_SLOPE = 10, /* of the side that has less of its own */
+    TEXT_MORE_SLOPE = 2,
+    TEXT_INSIDE_SLOPE = 2,
+    TEXT_SET_OFF_SLOPE = 8, /* the weight of words that punctuation sets off from the shared ones */
+    TEXT_MOST_EXTRA = 480,
+    TEXT_MARKED_WORD = -64, /* a number or a word such as "not", next to the shared words */
+    TEXT_SIBLING = -64,     /* the same text but for one word */
+    TEXT_JUMP = -48,
+    TEXT_STANDING_SLOPE = 16,
+    TEXT_LINK = 24,
+    TEXT_TRUSTED_FORMS = 256, /* with fewer forms, there is no telling which words are rare */
+    TEXT_DOUBT_SLOPE = 32,
+};
+
+/* The words of one side that the other lacks. */
+struct extras {
+    const struct token *first; /* other than a link; NULL for none */
+    const struct token *link;
+    unsigned count, marked;
+    int information, inside;
+};
+
+static struct extras find_extras(const struct trial *trial, const struct aligned *side)
+{
+    const struct token *tokens = side->tokens->token;
+    unsigned start = 0;
+    unsigned end = side->tokens->count;
+    while (start < end && (side->pair[start].how == UNPAIRED || tokens[start].role == ROLE_LINK))
+        start++;
+    while (end > start && (side->pair[end - 1].how == UNPAIRED || tokens[end - 1].role == ROLE_LINK))
+        end--;
+    /* Widen the shared stretch to whole clauses. */
+    unsigned clause_start = start < side->tokens->count ? start : 0;
+    unsigned clause_end = end;
+    while (clause_start && !tokens[clause_start].after_break)
+        clause_start--;
+    while (clause_end < side->tokens->count && !tokens[clause_end].after_break)
+        clause_end++;
+
+    struct extras extras = {0};
+    for (unsigned i = 0; i < side->tokens->count; i++) {
+        const struct token *token = &tokens[i];
+        if (side->pair[i].how != UNPAIRED)
+            continue;
+        if (token->role == ROLE_LINK) {
+            extras.link = token;
+            continue;
+        }
+        int information = trial_information(trial, token);
+        bool set_off = i < clause_start || i >= clause_end;
+        extras.first = extras.first ? extras.first : token;
+        extras.count++;
+        extras.marked += !set_off && (token->role == ROLE_NUMBER || token->role == ROLE_CONTRAST);
+        extras.information += set_off ? scaled(information, TEXT_SET_OFF_SLOPE) : information;
+        extras.inside += i > start && i < end ? information : 0;
+    }
+    return extras;
+}
+
+static int paired_information(const struct trial *trial)
+{
+    const struct aligned *side = &trial->aligned[0];
+    int information = 0;
+    for (unsigned i = 0; i < side->tokens->count; i++) {
+        struct pair pair = side->pair[i];
+        if (pair.how == UNPAIRED || pair.how == ACRONYM)
+            continue;
+        int own = trial_information(trial, &side->tokens->token[i]);
+        int other = pair.how == EQUAL
+                        ? own
+                        : trial_information(trial, &trial->aligned[1].tokens->token[pair.partner]);
+        information += own < other ? own : other;
+    }
+    return information;
+}
+
+static int overlap_odds(const struct trial *trial, const struct extras *a, const struct extras *b,
+                        unsigned jumps)
+{
+    int fewer = a->information < b->information ? a->information : b->information;
+    int more = a->information + b->information - fewer;
+    int surplus =
+        clamp(paired_information(trial), 0, TEXT_MOST_SHARED) - bits_of(trial->census.forms + UINT64_C(1024));
+    int odds = TEXT_BASE + scaled(surplus, TEXT_SURPLUS_SLOPE) - scaled(fewer, TEXT_FEWER_SLOPE) -
+               scaled(clamp(more, 0, TEXT_MOST_EXTRA), TEXT_MORE_SLOPE) -
+               scaled(a->inside + b->inside, TEXT_INSIDE_SLOPE) +
+               (a->marked + b->marked ? TEXT_MARKED_WORD : 0) +
+               (a->count == 1 && b->count == 1 ? TEXT_SIBLING : 0) + (int)jumps * TEXT_JUMP -
+               scaled(trial->standing, TEXT_STANDING_SLOPE);
+    if (trial->census.forms >= TEXT_TRUSTED_FORMS)
+        return odds;
+    int doubt = bits_of(TEXT_TRUSTED_FORMS) - bits_of(trial->census.forms + UINT64_C(1));
+    int most = 6 * BIT - scaled(doubt, TEXT_DOUBT_SLOPE);
+    return odds < most ? odds : most;
+}
+
+void text_charge_wording(struct trial *trial)
+{
+    struct extras a = find_extras(trial, &trial->aligned[0]);
+    struct extras b = find_extras(trial, &trial->aligned[1]);
+    unsigned jumps = align_jumps(&trial->aligned[0]);
+    const struct token *opening = trial->aligned[0].tokens->token;
+    if (a.first || b.first) {
+        const char *relation = !b.first ? "is added" : !a.first ? "is left out" : "is not";
+        trial_charge(trial, overlap_odds(trial, &a, &b, jumps), a.first ? a.first : b.first, relation,
+                     a.first ? b.first : NULL);
+    } else if (jumps) {
+        /* "Yen to euro" is not "euro to yen". */
+        bool directed = tokens_have(trial->aligned[0].tokens, ROLE_LINK) && jumps > 1;
+        trial_charge(trial, directed ? NEVER : overlap_odds(trial, &a, &b, jumps), opening,
+                     "and the other words come in another order", NULL);
+    } else if (a.link && b.link) {
+        trial_charge(trial, overlap_odds(trial, &a, &b, 0), a.link, "is not", b.link);
+    } else if (a.link || b.link) {
+        trial_charge(trial, TEXT_LINK + trial->surplus / 4, a.link ? a.link : b.link,
+                     a.link ? "is added" : "is left out", NULL);
+    }
+}
