@@ -34,6 +34,7 @@ target_compile_options(strict INTERFACE -Wall -Wextra -Wshadow -Wconversion -Wfo
 add_subdirectory(index)
 add_subdirectory(connectors)
 add_subdirectory(daemon)
+add_subdirectory(daemon/package)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

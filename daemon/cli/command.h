@@ -36,6 +36,9 @@ struct command {
     int (*run)(const struct arguments *arguments); /* returns the exit status */
 };
 
+/* Those of commands.def, then NULL. */
+extern const struct command *const all_commands[];
+
 /* `commands` ends with NULL. Returns the exit status. */
 int command_main(const struct command *const *commands, int argc, char **argv);
 
