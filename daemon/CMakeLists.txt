@@ -6,13 +6,8 @@ add_custom_command(OUTPUT embedded_assets.c DEPENDS http/embed.cmake ${assets} V
     -P ${CMAKE_CURRENT_SOURCE_DIR}/http/embed.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-<<<<<<< Updated upstream
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-add_library(canond_daemon STATIC ${sources} embedded_assets.c)
-=======
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c ${CMAKE_CURRENT_SOURCE_DIR}/package/manual.c)
-add_library(canond_daemon STATIC ${sources})
->>>>>>> Stashed changes
+add_library(canond_daemon STATIC ${sources} embedded_assets.c)
 target_compile_definitions(canond_daemon PUBLIC CANOND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(canond_daemon PUBLIC canond_connectors PkgConfig::DAEMON_LIBS PRIVATE strict)
 
