@@ -74,7 +74,8 @@ static inline struct lexicon_text lexeme_standard(const struct lexeme *lexeme, u
 
 /* These return false when memory runs out. */
 bool lexicon_init(struct lexicon *lexicon);
-/* Replaces any earlier sense of `word` in that class. Both texts hold 1 to LEXICON_MAX_TEXT bytes. */
+/* Replaces any earlier sense of `word` in that class. If `standard` is in the class already, `word` gets its
+ * standard form. Both texts hold 1 to LEXICON_MAX_TEXT bytes. */
 bool lexicon_add(struct lexicon *lexicon, struct lexicon_text word, unsigned class,
                  struct lexicon_text standard);
 void lexicon_free(struct lexicon *lexicon);

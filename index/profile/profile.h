@@ -8,6 +8,7 @@
  *   words:                      # by class: a list of words, or standard: [other spellings]
  *     article: [the, de, la]
  *     direction: {n: [north, nord]}
+ *     short_form: {st: [saint]} # as under short_forms, but taking on no other class
  *
  * Every text is folded by index/text into words, which the lexicon joins by single spaces.
  */
@@ -37,6 +38,7 @@ struct profile_schema {
     uint32_t version;                       /* raise it when the code gives other phrases or evidence */
     const char *const *classes;             /* the keys under `words`, from CLASS_FIRST_OWN; ends with NULL */
     const struct profile_setting *settings; /* ends with a NULL name; may be NULL */
+    uint32_t listed_classes;                /* bits: the classes whose words go into `listed` */
 };
 
 /* Each is defined beside its matcher. */
@@ -46,6 +48,8 @@ struct canond_profile {
     const struct profile_schema *schema;
     struct lexicon lexicon;
     uint8_t settings[PROFILE_MAX_SETTINGS]; /* for each of the schema's settings, the index of its choice */
+    const struct lexeme **listed;           /* for words that must be found by more than their spelling */
+    size_t listed_count;
     uint64_t fingerprint;
 };
 

@@ -1,0 +1,11 @@
+# Writes OUTPUT, a C file that holds every profile in FOLDER.
+file(GLOB profiles ${FOLDER}/*.yaml)
+set(source "#include \"index/profile/builtin.h\"\n\n")
+foreach(profile IN LISTS profiles)
+  get_filename_component(name ${profile} NAME_WE)
+  file(READ ${profile} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND source "static const unsigned char ${name}_yaml[] = {${bytes}};\n")
+  string(APPEND rows "    {\"${name}\", (const char *)${name}_yaml, sizeof ${name}_yaml},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${source}\nconst struct builtin_profile builtin_profiles[] = {\n${rows}    {0},\n};\n")
