@@ -132,5 +132,5 @@ static const char *const classes[] = {
     "region",  NULL,
 };
 
-const struct profile_schema name_schema = {"name", &name_matcher, 1, classes, NULL};
-const struct profile_schema text_schema = {"text", &text_matcher, 1, classes, NULL};
+const struct profile_schema name_schema = {"name", &name_matcher, 1, classes, NULL, 0};
+const struct profile_schema text_schema = {"text", &text_matcher, 1, classes, NULL, 0};
