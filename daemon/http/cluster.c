@@ -53,6 +53,8 @@ canond_status cluster_write_json(void *context, canond_dictionary *dictionary, c
         status = census.partial ? CANOND_OK : CANOND_NO_MEMORY;
     if (status == CANOND_OK) {
         yajl_gen json = view->json;
+        if (view->key)
+            json_put_key(json, view->key);
         yajl_gen_map_open(json);
         json_put_id(json, "id", cluster.id);
         json_put_id(json, "cluster", cluster.current);

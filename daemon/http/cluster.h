@@ -6,6 +6,7 @@
 
 struct cluster_view {
     yajl_gen json;
+    const char *key; /* to write before the object, if any */
     canond_id id;
     size_t most_listed;
     uint64_t most_counted; /* past this many spellings, the counts are marked as partial */

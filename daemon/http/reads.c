@@ -44,7 +44,7 @@ enum outcome handle_cluster(struct request *request)
     uint64_t limit = USUAL_MEMBERS;
     if (!request_number(request, "limit", 1, MOST_MEMBERS, &limit))
         return OUTCOME_INVALID;
-    struct cluster_view view = {request->json, canond_id_parse(request->id), limit, UINT64_MAX};
+    struct cluster_view view = {request->json, NULL, canond_id_parse(request->id), limit, UINT64_MAX};
     if (!view.id)
         return request_fail(request, OUTCOME_NOT_FOUND, "no such cluster");
     return request_locate(request, cluster_write_json, &view);

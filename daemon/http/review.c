@@ -91,12 +91,9 @@ static enum outcome write_hits(struct request *request, const struct scan *scan)
         yajl_gen_map_open(json);
         json_put_bytes(json, "string", hit->string);
         json_put_integer(json, "count", (int64_t)hit->weight);
-        json_put_key(json, "in");
-        struct cluster_view view = {json, hit->key, SUMMARY_MEMBERS, SUMMARY_COUNTED};
+        struct cluster_view view = {json, "in", hit->key, SUMMARY_MEMBERS, SUMMARY_COUNTED};
         enum outcome outcome = operation_read(request->site, cluster_write_json, &view, &request->error);
-        if (outcome == OUTCOME_NOT_FOUND)
-            yajl_gen_null(json); /* erased since the scan */
-        else if (outcome != OUTCOME_OK)
+        if (outcome != OUTCOME_OK && outcome != OUTCOME_NOT_FOUND) /* it may have been erased since */
             return outcome;
         yajl_gen_map_close(json);
     }
