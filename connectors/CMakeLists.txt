@@ -1,4 +1,4 @@
-pkg_check_modules(CONNECTOR_LIBS REQUIRED IMPORTED_TARGET lmdb liblz4 rdkafka hiredis yajl libcurl)
+pkg_check_modules(CONNECTOR_LIBS REQUIRED IMPORTED_TARGET lmdb liblz4 rdkafka hiredis yajl libcurl avro-c)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(canond_connectors STATIC ${sources})

@@ -48,6 +48,34 @@ static inline void buffer_append_byte(struct buffer *buffer, char byte)
     buffer_append(buffer, &byte, 1);
 }
 
+static inline void buffer_append_decimal(struct buffer *buffer, uint64_t number)
+{
+    char digits[20], *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    buffer_append(buffer, first, (size_t)(digits + sizeof digits - first));
+}
+
+/* Adds `size` bytes for the caller to write, and returns them, or NULL. */
+static inline void *buffer_extend(struct buffer *buffer, size_t size)
+{
+    char *end = buffer_reserve(buffer, size);
+    buffer->size += end ? size : 0;
+    return end;
+}
+
+static inline void buffer_clear(struct buffer *buffer)
+{
+    buffer->size = 0;
+    buffer->failed = false;
+}
+
+/* A buffer as an array. */
+#define BUFFER_ITEMS(buffer, type) ((type *)(void *)(buffer)->data)
+#define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))
+#define BUFFER_PUSH(buffer, type) ((type *)buffer_extend(buffer, sizeof(type)))
+
 static inline canond_bytes buffer_bytes(const struct buffer *buffer)
 {
     return (canond_bytes){buffer->data, buffer->size};

@@ -39,7 +39,8 @@ struct text_list {
 
 /* Zero is the default of every member but `paths`. */
 struct record_field {
-    struct text_list paths; /* `a.b`, `items[].name`, `items[0]`, `a\.b`; several are joined with ", " */
+    struct text_list paths; /* `a.b`, `items[].name`, `items[0]`, `a\.b`; several make one string */
+    const char *separator;  /* between those; ", " by default */
     const char *name;       /* of its answer; by default the paths, joined with "+" */
     const char *scope;      /* a path; by default the layout's */
     unsigned dictionary;    /* numbered from 0 */
@@ -63,6 +64,10 @@ struct record_layout {
     uint64_t max_bytes; /* of a value; 0 is no limit */
     struct registry_options registry;
 };
+
+/* On failure, fills `error`, and `*field` with the field at fault, or `field_count` for the layout's scope.
+ */
+bool record_layout_check(const struct record_layout *layout, size_t *field, canond_error *error);
 
 typedef struct record_batch record_batch;
 
