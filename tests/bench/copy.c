@@ -57,9 +57,9 @@ static rd_kafka_t *open_consumer(const char *brokers, const char *group)
     rd_kafka_conf_t *conf = rd_kafka_conf_new();
     set(conf, "group.id", group);
     set(conf, "enable.auto.commit", "false");
-    /* A full prefetch queue stops fetching for up to a second, so it must hold more than a second's worth. */
-    set(conf, "queued.min.messages", "10000000");
-    set(conf, "queued.max.messages.kbytes", "1000000");
+    /* A full queue stops fetching for up to a second, and a much longer one proved slower. */
+    set(conf, "queued.min.messages", "500000");
+    set(conf, "queued.max.messages.kbytes", "131072");
     set(conf, "max.partition.fetch.bytes", "8000000");
     return open_client(RD_KAFKA_CONSUMER, conf, brokers);
 }
