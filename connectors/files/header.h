@@ -1,0 +1,42 @@
+/* Finds a CSV file's header row and separator by looking for the columns that the user named. */
+#ifndef CANOND_FILES_HEADER_H
+#define CANOND_FILES_HEADER_H
+
+#include "connectors/files/csv.h"
+
+#define HEADER_MAX_NAMES 32
+#define HEADER_PREFIX "canond_"
+
+/* The columns that take an answer, then NULL. */
+extern const char *const header_added_columns[];
+
+struct header_search {
+    canond_bytes text; /* the start of the file */
+    bool last;         /* it is the whole file */
+    bool final;        /* do not ask for more */
+    char newline;
+    bool tabs;     /* the separator is known to be a tab */
+    bool numbered; /* there is no header, and the names are column numbers */
+    const char *const *names;
+    size_t name_count; /* with none, the file must have one column */
+};
+
+struct header {
+    struct csv_dialect dialect;
+    size_t offset, size; /* of the header row in the text, with its line end */
+    size_t column_count;
+    size_t columns[HEADER_MAX_NAMES]; /* of the names */
+    size_t clashes;                   /* how often HEADER_PREFIX must go before the added columns */
+};
+
+enum header_status {
+    HEADER_FOUND,
+    HEADER_NEEDS_TEXT,
+    HEADER_REFUSED,
+};
+
+/* `row` is scratch space. */
+enum header_status header_find(const struct header_search *search, struct csv_row *row, struct header *header,
+                               canond_error *error);
+
+#endif

@@ -1,0 +1,167 @@
+/* JSON Lines: each line is a record as the daemon takes it, and comes back as on the output topic. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <yajl/yajl_tree.h>
+
+#include "connectors/error.h"
+#include "connectors/files/format.h"
+#include "connectors/records/records.h"
+
+#define MOST_LISTED 300 /* bytes of member names in a message */
+
+struct reader {
+    struct record_field fields[2]; /* the second reads the extra as its scope, which may be a number */
+    struct record_layout layout;
+    record_batch *records;
+    struct record_strings strings;
+    struct buffer scoped; /* the inputs again, with the layout's scope */
+    struct buffer first_record;
+    bool found; /* a string, in any record */
+};
+
+static void free_reader(void *context)
+{
+    struct reader *reader = context;
+    record_batch_free(reader->records);
+    buffer_free(&reader->scoped);
+    buffer_free(&reader->first_record);
+    free(reader);
+}
+
+/* Appends the record's members to the message. Returns whether `name` is one. */
+static bool list_members(struct buffer *record, const char *name, canond_error *error)
+{
+    buffer_append_byte(record, '\0');
+    yajl_val object = record->failed ? NULL : yajl_tree_parse(record->data, NULL, 0);
+    bool listed = false;
+    for (size_t i = 0; YAJL_IS_OBJECT(object) && i < object->u.object.len; i++) {
+        const char *key = object->u.object.keys[i];
+        listed |= name && strcmp(key, name) == 0;
+        if (strlen(error->message) < MOST_LISTED)
+            error_set(error, "%s%s \"%.60s\"", error->message, i ? "," : "; the first record has", key);
+    }
+    yajl_tree_free(object);
+    for (char *letter = error->message; *letter; letter++)
+        *letter = iscntrl((unsigned char)*letter) ? ' ' : *letter;
+    return listed;
+}
+
+static bool start(struct table *table, canond_error *error)
+{
+    struct table_layout *layout = &table->layout;
+    if (table->reader)
+        return true;
+    if (layout->field_count == 0)
+        return error_set(error, "%s: choose a member with --field", table_name(table));
+    struct reader *reader = table->reader = calloc(1, sizeof *reader);
+    if (!reader)
+        return error_set(error, "out of memory");
+    struct text_list paths = {layout->fields, layout->field_count};
+    reader->fields[0] = (struct record_field){.paths = paths, .scope = layout->scope_field};
+    reader->fields[1] =
+        (struct record_field){.paths = paths, .name = "extra", .scope = layout->extras[0], .dictionary = 1};
+    reader->layout =
+        (struct record_layout){.fields = reader->fields, .field_count = layout->extra_count ? 2 : 1};
+    reader->records = record_batch_new(&reader->layout, error);
+    return reader->records != NULL;
+}
+
+static void begin_batch(struct table *table)
+{
+    record_batch_clear(((struct reader *)table->reader)->records);
+}
+
+static bool is_blank(canond_bytes text)
+{
+    while (text.size && isspace((unsigned char)text.data[text.size - 1]))
+        text.size--;
+    return text.size == 0;
+}
+
+static enum take take(struct table *table, canond_bytes text, size_t *size, canond_error *error)
+{
+    struct reader *reader = table->reader;
+    enum take taken = table_cut_line(table, text, size, error);
+    struct row *row = &table->rows[table->row_count];
+    if (taken != TAKE_DONE)
+        return taken;
+    row->kind = ROW_VERBATIM;
+    if (is_blank(row->text))
+        return TAKE_DONE;
+    struct record_fault fault;
+    enum record_status status = record_batch_add(reader->records, row->text, 0, &fault);
+    if (status == RECORD_ACCEPTED) {
+        row->kind = ROW_DATA;
+        if (reader->first_record.size == 0)
+            buffer_append_bytes(&reader->first_record, row->text);
+        return TAKE_DONE;
+    }
+    if (status == RECORD_REJECTED && strcmp(fault.cause, "too_large") == 0) {
+        table_note_too_long(table, row->line);
+        return TAKE_DONE;
+    }
+    error_set(error, "%s", status == RECORD_NO_MEMORY ? "out of memory" : fault.message);
+    if (status == RECORD_REJECTED && strcmp(fault.cause, "invalid_json") == 0)
+        error_set(error, "%s; JSON Lines has one whole object on each line", error->message);
+    return table_refuse(table, error);
+}
+
+static void read_extras(struct table *table)
+{
+    const struct reader *reader = table->reader;
+    for (size_t row = 0, record = 0; row < table->row_count; row++) {
+        bool data = table->rows[row].kind == ROW_DATA;
+        table->row_inputs[row] = data ? record_batch_input(reader->records, record, 0) : (canond_input){0};
+        table->extras[row] =
+            data ? record_batch_input(reader->records, record++, 1).scope : (canond_bytes){0};
+    }
+}
+
+static bool end_batch(struct table *table, struct table_batch *batch, canond_error *error)
+{
+    struct reader *reader = table->reader;
+    reader->strings = record_batch_strings(reader->records, 0);
+    reader->found |= reader->strings.count > 0;
+    if (batch->rows == 0 && !reader->found && reader->first_record.size) {
+        error_set(error, "%s: no record has text in \"%s\"", table_name(table), table->layout.fields[0]);
+        reader->found = list_members(&reader->first_record, table->layout.fields[0], error);
+        return reader->found;
+    }
+    if (table->layout.extra_count) {
+        read_extras(table);
+    } else {
+        batch->inputs = reader->strings.inputs;
+        batch->count = reader->strings.count;
+    }
+    if (table->layout.scope.size == 0 || batch->count == 0)
+        return true;
+    reader->scoped.size = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        canond_input input = {.string = batch->inputs[i].string, .scope = table->layout.scope};
+        buffer_append(&reader->scoped, &input, sizeof input);
+    }
+    batch->inputs = (const canond_input *)(void *)reader->scoped.data;
+    return !reader->scoped.failed || error_set(error, "out of memory");
+}
+
+static bool write_answer(struct table *table, size_t index, const canond_answer *answer)
+{
+    return record_answer_sink(((struct reader *)table->reader)->strings.sink, index, answer);
+}
+
+static bool write_batch(struct table *table)
+{
+    struct reader *reader = table->reader;
+    size_t record = 0;
+    for (const struct row *row = table->rows; row < table->rows + table->row_count; row++) {
+        struct record_output output = {.value = row->text};
+        if (row->kind == ROW_DATA && !record_batch_render(reader->records, record++, &output))
+            return false;
+        buffer_append_bytes(table->out, output.value);
+        buffer_append_byte(table->out, '\n');
+    }
+    return true;
+}
+
+const struct format jsonl_format = {start,     free_reader,  take,       begin_batch,
+                                    end_batch, write_answer, write_batch};

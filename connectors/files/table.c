@@ -1,0 +1,340 @@
+/* Batches of rows from a source: line ends, byte-order marks and the check for UTF-8. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <utf8proc.h>
+
+#include "connectors/error.h"
+#include "connectors/files/bytes.h"
+#include "connectors/files/format.h"
+
+#define LOOK_AHEAD ((size_t)64 << 10) /* on which the line end and the header are judged */
+
+static struct table *table_new(canond_error *error)
+{
+    struct table *table = calloc(1, sizeof *table);
+    if (!table)
+        error_set(error, "out of memory");
+    return table;
+}
+
+struct table *table_open(const char *path, const char *encoding, bool rewindable, canond_error *error)
+{
+    struct table *table = table_new(error);
+    if (!table)
+        return NULL;
+    table->rewindable = rewindable;
+    table->line = 1;
+    if (source_open(&table->source, path, encoding, rewindable, error))
+        return table;
+    table_close(table);
+    return NULL;
+}
+
+struct table *table_of_strings(char *const *strings, size_t count, canond_error *error)
+{
+    struct table *table = table_new(error);
+    if (table) {
+        table->source =
+            (struct source){.name = "the arguments", .descriptor = -1, .spool = -1, .ended = true};
+        table->strings = strings;
+        table->string_count = count;
+    }
+    return table;
+}
+
+void table_close(struct table *table)
+{
+    if (!table)
+        return;
+    if (table->reader)
+        table->format->free(table->reader);
+    source_close(&table->source);
+    free(table);
+}
+
+const char *table_name(const struct table *table)
+{
+    return table->source.name;
+}
+
+static bool fail_at(const struct table *table, uint64_t line, canond_error *error)
+{
+    return error_set(error, "%s, line %" PRIu64 ": %s", table_name(table), line, error->message);
+}
+
+enum take table_refuse(const struct table *table, canond_error *error)
+{
+    fail_at(table, table->line, error);
+    return TAKE_REFUSED;
+}
+
+static uint64_t line_at(const struct table *table, canond_bytes text, size_t offset)
+{
+    uint64_t line = table->line;
+    for (size_t i = 0; i < offset; i++)
+        line += text.data[i] == (table->newline ? table->newline : '\n');
+    return line;
+}
+
+bool table_check_text(const struct table *table, canond_bytes text, canond_error *error)
+{
+    if (bytes_are_ascii(text))
+        return true;
+    for (size_t at = 0; at < text.size;) {
+        utf8proc_int32_t point;
+        const uint8_t *next = (const uint8_t *)text.data + at;
+        utf8proc_ssize_t size = *next < 0x80 ? 1 : utf8proc_iterate(next, (ssize_t)(text.size - at), &point);
+        if (size < 0) {
+            error_set(error, "the text is not UTF-8; name its encoding, as in --encoding windows-1252");
+            return fail_at(table, line_at(table, text, at), error);
+        }
+        at += (size_t)size;
+    }
+    return true;
+}
+
+bool table_fill(struct table *table, canond_error *error)
+{
+    canond_bytes rest = source_rest(&table->source);
+    if (table->source.undecodable) {
+        error_set(error, "the text is not %s, which --encoding names", table->source.encoding);
+        return fail_at(table, line_at(table, rest, rest.size), error);
+    }
+    if (rest.size > TABLE_MAX_ROW) {
+        error_set(error, "the row is longer than %zu MiB%s", TABLE_MAX_ROW >> 20,
+                  table->format == &csv_format ? "; a quote may be left open" : "");
+        return fail_at(table, table->line, error);
+    }
+    return source_fill(&table->source, error);
+}
+
+canond_bytes table_whole_lines(const struct table *table, canond_bytes text)
+{
+    const char *last = memrchr(text.data, table->newline, text.size);
+    return table->source.ended ? text : (canond_bytes){text.data, last ? (size_t)(last - text.data) : 0};
+}
+
+static bool starts_with(canond_bytes text, const char *start)
+{
+    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+}
+
+static bool skip_mark(struct source *source)
+{
+    bool marked = starts_with(source_rest(source), BYTE_ORDER_MARK);
+    source->start += marked ? strlen(BYTE_ORDER_MARK) : 0;
+    return marked;
+}
+
+/* Lines end in LF, with or without CRs before it, unless most end in a lone CR. 0: no line has ended yet. */
+static char judge_newline(canond_bytes text, bool last)
+{
+    size_t feeds = 0, returns = 0, run = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        feeds += text.data[i] == '\n';
+        returns += text.data[i] != '\n' && text.data[i] != '\r' ? run : 0;
+        run = text.data[i] == '\r' ? run + 1 : 0;
+    }
+    if (returns > feeds && (feeds > 0 || returns > 1 || last))
+        return '\r';
+    return feeds || last ? '\n' : '\0';
+}
+
+static bool check_is_text(const struct table *table, canond_bytes text, canond_error *error)
+{
+    if (starts_with(text, "PK\3\4") || starts_with(text, "\xD0\xCF\x11\xE0") || starts_with(text, "\x1F\x8B"))
+        return error_set(error, "%s is a workbook or an archive, not text; save it as CSV, or unpack it",
+                         table_name(table));
+    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF") ||
+        memchr(text.data, 0, text.size < 4 ? text.size : 4)) {
+        error_set(error, "the text is not UTF-8; name its encoding, as in --encoding utf-16");
+        return fail_at(table, 1, error);
+    }
+    return true;
+}
+
+/* Reads as much as can be had without waiting, and at least one line. */
+static bool look_ahead(struct table *table, canond_error *error)
+{
+    struct source *source = &table->source;
+    while (!table->newline) {
+        if (!table_fill(table, error) || !check_is_text(table, source_rest(source), error))
+            return false;
+        if (source->ended || source->undecodable || source->text.size >= LOOK_AHEAD ||
+            (!table->rewindable && source_would_wait(source)))
+            table->newline = judge_newline(source_rest(source), source->ended);
+        if (table->newline)
+            table->marked = skip_mark(source);
+    }
+    return true;
+}
+
+bool table_peek(struct table *table, canond_bytes *text, canond_error *error)
+{
+    *text = (canond_bytes){0};
+    if (table->strings)
+        return true;
+    if (!look_ahead(table, error))
+        return false;
+    *text = source_rest(&table->source);
+    while (text->size && strchr(" \t\r\n", *text->data))
+        *text = (canond_bytes){text->data + 1, text->size - 1};
+    return true;
+}
+
+static bool rewind_table(struct table *table, canond_error *error)
+{
+    struct source *source = &table->source;
+    if (!source_rewind(source, error))
+        return false;
+    while (!source->ended && source->text.size < strlen(BYTE_ORDER_MARK))
+        if (!source_fill(source, error))
+            return false;
+    skip_mark(source);
+    return true;
+}
+
+bool table_start(struct table *table, const struct table_layout *layout, struct buffer *out,
+                 canond_error *error)
+{
+    static const struct format *const formats[] = {[TABLE_LINES] = &lines_format,
+                                                   [TABLE_CSV] = &csv_format,
+                                                   [TABLE_TSV] = &csv_format,
+                                                   [TABLE_JSONL] = NULL};
+    bool again = table->format != NULL;
+    table->format = formats[layout->format];
+    if (!table->format)
+        return error_set(error, "this build does not read JSON Lines");
+    table->layout = *layout;
+    table->out = out;
+    table->line = 1;
+    table->progress = (struct table_progress){0};
+    if (table->strings)
+        return true;
+    return (again ? rewind_table(table, error) : look_ahead(table, error)) &&
+           (!table->format->start || table->format->start(table, error));
+}
+
+enum take table_cut_row(struct table *table, const char *text, size_t size, canond_error *error)
+{
+    size_t bare = size - (text[size - 1] == table->newline);
+    while (bare && text[bare - 1] == '\r')
+        bare--;
+    table->rows[table->row_count] =
+        (struct row){.text = {text, bare}, .ending = {text + bare, size - bare}, .line = table->line};
+    return table->source.rewound || table_check_text(table, (canond_bytes){text, bare}, error) ? TAKE_DONE
+                                                                                               : TAKE_REFUSED;
+}
+
+enum take table_cut_line(struct table *table, canond_bytes text, size_t *size, canond_error *error)
+{
+    const char *end = memchr(text.data, table->newline, text.size);
+    if (!end && !table->source.ended)
+        return TAKE_NEEDS_TEXT;
+    *size = end ? (size_t)(end + 1 - text.data) : text.size;
+    return table_cut_row(table, text.data, *size, error);
+}
+
+static enum take take_rows(struct table *table, canond_error *error)
+{
+    struct source *source = &table->source;
+    for (; table->row_count < BATCH_ROWS; table->row_count++, table->line++) {
+        skip_mark(source); /* files that were joined have several */
+        canond_bytes text = source_rest(source);
+        size_t size;
+        enum take taken = text.size ? table->format->take(table, text, &size, error) : TAKE_NEEDS_TEXT;
+        if (taken != TAKE_DONE)
+            return taken;
+        source->start += size;
+    }
+    return TAKE_NEEDS_ROOM;
+}
+
+static void take_strings(struct table *table)
+{
+    for (; table->row_count < BATCH_ROWS && table->line <= table->string_count; table->row_count++) {
+        table->rows[table->row_count].line = table->line;
+        table->row_inputs[table->row_count] = (canond_input){
+            .string = bytes_of(table->strings[table->line++ - 1]), .scope = table->layout.scope};
+    }
+}
+
+void table_note_too_long(struct table *table, uint64_t line)
+{
+    if (table->progress.too_long++ == 0)
+        table->progress.first_too_long_line = line;
+}
+
+bool table_read(struct table *table, struct table_batch *batch, canond_error *error)
+{
+    table->row_count = 0;
+    if (table->format->begin_batch)
+        table->format->begin_batch(table);
+    if (table->strings)
+        take_strings(table);
+    while (!table->strings) {
+        /* The rows before a bad one are given first, and the next call meets it again. */
+        enum take taken = take_rows(table, error);
+        table->starved = taken == TAKE_NEEDS_TEXT || table->row_count == BATCH_ROWS;
+        if (table->row_count > 0 || (taken == TAKE_NEEDS_TEXT && table->source.ended))
+            break;
+        if (taken == TAKE_REFUSED || !table_fill(table, error))
+            return false;
+    }
+    *batch = (struct table_batch){table->row_count, table->row_count, table->row_inputs, table->extras};
+    if (table->format->end_batch) {
+        if (!table->format->end_batch(table, batch, error))
+            return false;
+    } else {
+        for (size_t i = 0; i < batch->count; i++)
+            if (batch->inputs[i].string.size > CANOND_MAX_STRING ||
+                batch->inputs[i].scope.size > CANOND_MAX_SCOPE)
+                table_note_too_long(table, table->rows[i].line);
+    }
+    table->inputs = batch->inputs;
+    return true;
+}
+
+bool table_would_wait(const struct table *table)
+{
+    return table->starved && source_would_wait(&table->source);
+}
+
+uint64_t table_line(const struct table *table, size_t index)
+{
+    return table->rows[index].line;
+}
+
+bool table_answer(void *context, size_t index, const canond_answer *answer)
+{
+    struct table *table = context;
+    canond_bytes string = table->inputs[index].string;
+    table->progress.answers += string.size > 0;
+    if (answer->cluster && answer->confidence + 0.001 >= table->layout.min_confidence)
+        return table->format->write_answer(table, index, answer);
+    table->progress.unmatched += string.size > 0;
+    canond_answer none = {.version = answer->version};
+    if (table->layout.keep_unmatched && table->layout.format != TABLE_JSONL)
+        none.canonical = string;
+    return table->format->write_answer(table, index, &none);
+}
+
+bool table_finish_batch(struct table *table, canond_error *error)
+{
+    bool written = !table->format->write_batch || table->format->write_batch(table);
+    return (written && !table->out->failed) || error_set(error, "out of memory");
+}
+
+struct table_progress table_progress(const struct table *table)
+{
+    struct table_progress progress = table->progress;
+    progress.bytes = table->source.done;
+    progress.total_bytes = table->source.total;
+    return progress;
+}
+
+bool table_is_typed(const struct table *table)
+{
+    return isatty(table->source.descriptor);
+}

@@ -1,0 +1,73 @@
+#include "daemon/cli/input.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+
+int input_layout(const struct arguments *arguments, struct table_layout *layout)
+{
+    *layout = (struct table_layout){.scope_field = argument_text(arguments, "scope-field", NULL),
+                                    .scope = bytes_of(argument_text(arguments, "scope", NULL)),
+                                    .no_header = argument_given(arguments, "no-header"),
+                                    .details = argument_given(arguments, "details")};
+    if (argument_at(arguments, "field", TABLE_MAX_FIELDS))
+        return command_misuse(arguments, "--field may be given at most %d times", TABLE_MAX_FIELDS);
+    for (const char *field; (field = argument_at(arguments, "field", layout->field_count));)
+        layout->fields[layout->field_count++] = field;
+
+    if (layout->scope_field && layout->scope.size)
+        return command_misuse(arguments, "give --scope or --scope-field, not both");
+    const char *fault = canond_input_fault(&(canond_input){.string = bytes_of("x"), .scope = layout->scope});
+    if (fault)
+        return command_misuse(arguments, "--scope: %s", fault);
+    if (layout->field_count == 0 && (layout->scope_field || argument_given(arguments, "id")))
+        return command_misuse(arguments, "--%s needs --field", layout->scope_field ? "scope-field" : "id");
+    if (layout->field_count && strcmp(argument_text(arguments, "format", ""), "lines") == 0)
+        return command_misuse(arguments, "lines have no fields; use --format csv, tsv or jsonl");
+
+    char *end;
+    const char *floor = argument_text(arguments, "min-confidence", "0");
+    layout->min_confidence = strtod(floor, &end);
+    if (*end || !(layout->min_confidence >= 0 && layout->min_confidence <= 1))
+        return command_misuse(arguments, "--min-confidence takes a number from 0 to 1, not \"%s\"", floor);
+    return EXIT_SUCCESS;
+}
+
+bool input_choose_format(const struct arguments *arguments, struct table *table, struct table_layout *layout,
+                         canond_error *error)
+{
+    static const struct {
+        const char *name;
+        enum table_format format;
+    } formats[] = {{"lines", TABLE_LINES}, {"csv", TABLE_CSV},      {"tsv", TABLE_TSV},
+                   {"jsonl", TABLE_JSONL}, {"ndjson", TABLE_JSONL}, {"json", TABLE_JSONL}};
+    const char *dot = strrchr(table_name(table), '.');
+    const char *name = argument_text(arguments, "format", dot ? dot + 1 : "");
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        if (strcasecmp(name, formats[i].name) != 0)
+            continue;
+        /* A file's name promises less than the option does, so its separator is looked for. */
+        bool guessed_tabs =
+            formats[i].format == TABLE_TSV && !argument_given(arguments, "format") && layout->field_count;
+        layout->format = guessed_tabs ? TABLE_CSV : formats[i].format;
+        return true;
+    }
+    canond_bytes text;
+    if (layout->field_count == 0)
+        return true;
+    if (!table_peek(table, &text, error))
+        return false;
+    layout->format = text.size && *text.data == '{' ? TABLE_JSONL : TABLE_CSV;
+    return true;
+}
+
+void input_warn(const struct table *table)
+{
+    struct table_progress progress = table_progress(table);
+    if (progress.too_long)
+        command_fail("%s, line %" PRIu64
+                     ": a string over %d bytes, or with a scope over %d, gets no cluster (%" PRIu64
+                     " in all)",
+                     table_name(table), progress.first_too_long_line, CANOND_MAX_STRING, CANOND_MAX_SCOPE,
+                     progress.too_long);
+}
