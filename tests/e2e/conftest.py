@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import Broker, Daemon, Kafka, RedisServer, run_canond, unique_name
+from harness import Broker, Daemon, Kafka, RedisServer, free_port, run_canond, unique_name
+from harness.api import Api
 from harness.broker import kafka_is_installed
 from harness.daemon import pipeline_config
 from harness.program import CANOND_ENV
@@ -121,3 +122,16 @@ def daemon(request, tmp_path):
             return instance.start() if start else instance
 
         yield make
+
+
+@pytest.fixture
+def serve(daemon):
+    """serve(strings, **http) learns the addresses, and returns the Api of a daemon that serves them with no Kafka."""
+
+    def start(strings, **http):
+        http = {"listen": f"127.0.0.1:{free_port()}", **http}
+        instance = daemon({"dictionaries": {"addresses": {"profile": "address"}}, "http": http}, start=False)
+        run_canond("clean", "--profile", "address", "--state", instance.state, input="\n".join(strings))
+        return Api(instance.start()).wait_ready()
+
+    return start

@@ -141,7 +141,7 @@ def run(bench: Bench) -> None:
     config = {
         "name": "serving",
         "state": str(state),
-        "dictionaries": [{"name": "addresses", "profile": "address"}],
+        "dictionaries": {"addresses": {"profile": "address"}},
         "http": {"listen": f"127.0.0.1:{free_port()}"},
     }
     api = Api(bench.daemon(config).start()).wait_ready()
