@@ -63,7 +63,7 @@ class Contest:
         folder = self.bench.folder
         command = f"simstring -d {folder}/simstring"
         with write_lines(folder / "stored", stored).open() as lines:
-            subprocess.run([*command.split(), "-q", "-b", "-m"], stdin=lines, check=True)
+            subprocess.run([*command.split(), "-q", "-b", "-m"], stdin=lines, stdout=subprocess.DEVNULL, check=True)
         query_file = write_lines(folder / "queries", queries)
         usage = self.bench.measure("sh", "-c", f"exec {command} -s cosine -t 0.8 <{query_file}")
         # Each match has a line that starts with a tab, and a line of statistics ends each query.
