@@ -208,6 +208,8 @@ static bool plan_field(struct builder *builder, struct planned_field *field)
     field->separator = (canond_bytes){separator, strlen(separator)};
     field->least_percent = (unsigned)ceil(options->min_confidence * 100 - 1e-6);
     field->anchor = plan->root;
+    if (options->dictionary >= RECORD_MAX_FIELDS)
+        return error_set(builder->error, "there are more than %d dictionaries", RECORD_MAX_FIELDS);
     if (options->replace && plan->in_headers)
         return error_set(builder->error, "`replace` changes the value, but the answers go in headers");
     if (options->replace && options->paths.count > 1)
@@ -218,6 +220,7 @@ static bool plan_field(struct builder *builder, struct planned_field *field)
     if (options->paths.count || options->scope || plan->layout->scope)
         return error_set(builder->error,
                          "a plain-text value has no members, so there is no `path` or `scope`");
+    plan->root->role = ROLE_STRING;
     field->parts[field->part_count++] = plan->root;
     return name_field(builder, field);
 }
