@@ -121,7 +121,11 @@ words:
     specialty, specialties, standard, steel, storage, store, studio, supply, supplies, system, tech, technical,
     technologies, telecom, telecommunication, therapeutic, tool, trading, transport, transportation, travel,
     trucking, united, universal, utility, utilities, venture, water, welding, well, wholesale, wireless, works,
-    worldwide]
+    worldwide,
+    # The like in other languages
+    royal, royale, koninklijke, königliche, firma, gebr, gebrüder, gesellschaft, gruppe, werk, werke, bau, technik,
+    handel, vertrieb, verlag, groupe, société, établissements, industrie, internationale, grupo, empresa,
+    industrias, servicios, comercial, internacional, gruppo, società, groep, maatschappij, beheer, bedrijf]
 
   # Real words that lie near other real words. Neither of two such is taken for a typo of the other.
   proper: [

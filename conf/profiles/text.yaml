@@ -1,7 +1,7 @@
 # Titles, product names and other short texts. The name profile takes these words too.
 
-placeholders: [n/a, na, n.a., none, "null", nil, nan, undefined, unknown, unk, unspecified, various, misc,
-  miscellaneous, tbd, tba, tbc, to be determined, to be announced, to be confirmed, not applicable,
+placeholders: [n/a, na, n.a., none, "null", nil, nan, undefined, unknown, unk, unspecified, various,
+  tbd, tba, tbc, to be determined, to be announced, to be confirmed, not applicable,
   not available, not known, not given, not provided, not specified, not stated, not listed, no data, no name,
   none given, missing, blank, empty, same, same as above, as above, see above, see below, see attached, ditto,
   xxx, xxxx, xxxxx, unbekannt, keine angabe, k.a., inconnu, non renseigné, desconocido, sin datos, sconosciuto,
@@ -13,7 +13,6 @@ short_forms:
   color: [colour]
   department: [dept]
   government: [govt]
-  gray: [grey]
   international: [intl]
   management: [mgmt, mgt]
   manufacturing: [mfg]
@@ -55,39 +54,11 @@ words:
     9th: [ninth]
     10th: [tenth]
 
-  # Numbers only after another word; a single letter only at the end.
-  numeral:
-    "1": [i]
-    "2": [ii]
-    "3": [iii]
-    "4": [iv]
-    "5": [v]
-    "6": [vi]
-    "7": [vii]
-    "8": [viii]
-    "9": [ix]
-    "10": [x]
-    "11": [xi]
-    "12": [xii]
-    "13": [xiii]
-    "14": [xiv]
-    "15": [xv]
-    "16": [xvi]
-    "17": [xvii]
-    "18": [xviii]
-    "19": [xix]
-    "20": [xx]
-    "21": [xxi]
-    "22": [xxii]
-    "23": [xxiii]
-    "24": [xxiv]
-    "25": [xxv]
-
   # Words that tell siblings apart. Two strings that differ in one never share a cluster.
   contrast: [north, south, east, west, northeast, northwest, southeast, southwest, northern, southern, eastern,
     western, upper, lower, inner, outer, left, right, front, rear, old, new, men, mens, women, womens, male,
-    female, boys, girls, not, non, without, before, after, import, export, input, output, indoor, outdoor,
-    internal, external, minimum, maximum, red, green, blue, yellow, black, white, gray, pink, purple, orange,
+    female, mr, mrs, boys, girls, not, non, without, before, after, import, export, input, output, indoor, outdoor,
+    internal, external, minimum, maximum, red, green, blue, yellow, black, white, gray, grey, pink, purple, orange,
     brown, silver, gold, small, medium, large, xs, xl, xxl, mini, max, plus, pro, january, february, march,
     april, june, july, august, september, october, november, december, monday, tuesday, wednesday, thursday,
     friday, saturday, sunday]

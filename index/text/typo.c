@@ -85,7 +85,8 @@ static unsigned replacement_cost(int32_t a, int32_t b, bool at_start)
         return TYPO_HARD;
     unsigned start = at_start ? TYPO_AT_START : 0;
     if (is_latin(a) && is_latin(b) && (sounds_like[a - 'a'] & BIT(b)))
-        return TYPO_SOUND + (is_pair(a, b, 'c', 'k') || is_pair(a, b, 'i', 'y') ? 0 : start);
+        return (is_next_key(a, b) ? TYPO_KEY_AND_SOUND : TYPO_SOUND) +
+               (is_pair(a, b, 'c', 'k') || is_pair(a, b, 'i', 'y') ? 0 : start);
     return (is_next_key(a, b) ? TYPO_KEY : TYPO_OTHER) + start;
 }
 
@@ -192,7 +193,7 @@ static bool letters_rule_out(const char *a, size_t a_size, const char *b, size_t
         in_b |= is_latin(b[i]) ? BIT(b[i]) : 0;
     uint32_t odd =
         (in_a ^ in_b) & ~(BIT('e') | BIT('f') | BIT('p') | BIT('h')); /* TYPO_SPELLING is cheaper */
-    return (unsigned)__builtin_popcount(odd) * TYPO_SOUND > 2 * limit;
+    return (unsigned)__builtin_popcount(odd) * TYPO_KEY_AND_SOUND > 2 * limit;
 }
 
 unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, unsigned limit)

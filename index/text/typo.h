@@ -8,14 +8,15 @@
 
 /* Costs of one edit. An edit of the first letter costs TYPO_AT_START more, unless it sounds the same. */
 enum {
-    TYPO_SPELLING = 3, /* ue for u, oe for o, ae for a, ph for f */
-    TYPO_DOUBLE = 4,   /* a letter doubled, or a double letter single */
-    TYPO_SWAP = 5,     /* two neighbours change places */
-    TYPO_SOUND = 7,    /* a vowel for a vowel, c for k, s for z ... */
-    TYPO_GAP = 8,      /* a letter left out or put in; a little less for a vowel */
-    TYPO_KEY = 9,      /* the next key */
-    TYPO_OTHER = 12,   /* any other letter */
-    TYPO_HARD = 24,    /* any edit of a digit, or of a character that is a syllable or a word (CJK) */
+    TYPO_SPELLING = 3,      /* ue for u, oe for o, ae for a, ph for f */
+    TYPO_DOUBLE = 4,        /* a letter doubled, or a double letter single */
+    TYPO_SWAP = 5,          /* two neighbours change places */
+    TYPO_KEY_AND_SOUND = 6, /* both of the next key and alike in sound: m for n */
+    TYPO_SOUND = 7,         /* a vowel for a vowel, c for k, s for z ... */
+    TYPO_GAP = 8,           /* a letter left out or put in; a little less for a vowel */
+    TYPO_KEY = 9,           /* the next key */
+    TYPO_OTHER = 12,        /* any other letter */
+    TYPO_HARD = 24,         /* any edit of a digit, or of a character that is a syllable or a word (CJK) */
     TYPO_AT_START = 5,
 };
 

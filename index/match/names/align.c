@@ -41,7 +41,7 @@ void align_equal_words(struct aligned *a, const struct tokens *a_tokens, struct 
     for (unsigned i = 0; i < a_tokens->count; i++) {
         const struct token *token = &a_tokens->token[i];
         /* A link is too common to be trusted far from its place. */
-        unsigned tries = token->role == ROLE_LINK && b_tokens->count > 4 ? 3 : b_tokens->count;
+        unsigned tries = token->role == ROLE_LINK && b_tokens->count > 4 ? 2 : b_tokens->count;
         for (unsigned j = next; tries--; j++) {
             j = j < b_tokens->count ? j : 0;
             if (token_equals(token, &b_tokens->token[j]) && is_free(b, j)) {
@@ -58,6 +58,16 @@ static bool is_joinable(const struct aligned *side, unsigned i)
     return is_free(side, i) && side->tokens->token[i].role != ROLE_NUMBER;
 }
 
+/* "thecase" holds a word that "the case" has lost by now. */
+static unsigned ignored_letters(const struct token *joined, unsigned at, const struct token *next)
+{
+    const char *rest = joined->text + at;
+    return joined->size >= at + 3U + next->size && (!memcmp(rest, "the", 3) || !memcmp(rest, "and", 3)) &&
+                   !memcmp(rest + 3, next->text, next->size)
+               ? 3
+               : 0;
+}
+
 /* Reads on through both sides until their words end together. */
 static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
 {
@@ -68,6 +78,10 @@ static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned 
     while (is_joinable(a, x) && is_joinable(b, y)) {
         const struct token *left = &a->tokens->token[x];
         const struct token *right = &b->tokens->token[y];
+        if (!x_at)
+            y_at += ignored_letters(right, y_at, left);
+        if (!y_at)
+            x_at += ignored_letters(left, x_at, right);
         for (; x_at < left->size && y_at < right->size; x_at++, y_at++)
             if (left->text[x_at] != right->text[y_at])
                 return false;
@@ -76,6 +90,10 @@ static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned 
         if (y_at == right->size)
             y++, y_at = 0;
         if (!x_at && !y_at) {
+            if (x == i + 1 && y == j + 1 && left->size < 5) /* "theory" is not "the ory" */
+                return false;
+            if (x == i + 1 && y == j + 1 && right->size < 5)
+                return false;
             pair_up(a, i, x, b, j, y, JOINED, 0);
             return true;
         }
@@ -83,10 +101,11 @@ static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned 
     return false;
 }
 
-static bool is_plural_of(const struct token *plural, const struct token *single)
+/* "foxboro" and "foxborough" */
+static bool drops_silent_ending(const struct token *brief, const struct token *full)
 {
-    return plural->size == single->size + 1 && plural->text[single->size] == 's' &&
-           !memcmp(plural->text, single->text, single->size);
+    return full->size == brief->size + 3 && !memcmp(full->text + brief->size, "ugh", 3) &&
+           !memcmp(full->text, brief->text, brief->size);
 }
 
 static unsigned edit_cost(const struct token *a, const struct token *b, unsigned *limit)
@@ -94,6 +113,8 @@ static unsigned edit_cost(const struct token *a, const struct token *b, unsigned
     unsigned length = token_length(a->size > b->size ? a : b);
     *limit = 7 + 3 * length / 2;
     *limit = *limit < MOST_TYPO_COST ? *limit : MOST_TYPO_COST;
+    if (drops_silent_ending(a, b) || drops_silent_ending(b, a))
+        return TYPO_SPELLING;
     return typo_cost(a->text, a->size, b->text, b->size, *limit);
 }
 
@@ -106,7 +127,7 @@ static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned 
         return false;
     /* Two words that the profile knows are both meant: "printing" and "painting". */
     if (left->role != ROLE_WORD && right->role != ROLE_WORD &&
-        (left->role == ROLE_PROPER || !(is_plural_of(left, right) || is_plural_of(right, left))))
+        (left->role == ROLE_PROPER || !(token_is_plural_of(left, right) || token_is_plural_of(right, left))))
         return false;
     unsigned limit;
     unsigned cost = edit_cost(left, right, &limit);
@@ -117,7 +138,7 @@ static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned 
 
 static bool is_clipped_from(const struct token *part, const struct token *whole)
 {
-    if (part->size >= whole->size || !tokens_start_alike(part, whole) || part->role == ROLE_NUMBER ||
+    if (part->size + 2 > whole->size || !tokens_start_alike(part, whole) || part->role == ROLE_NUMBER ||
         token_is_syllabic(part))
         return false;
     if (!memcmp(part->text, whole->text, part->size))
@@ -188,8 +209,7 @@ static inline void attempt(struct aligned *a, struct aligned *b, pairing_attempt
 
 void align_similar_words(struct aligned *a, struct aligned *b)
 {
-    if (a->unpaired + b->unpaired > 2)
-        attempt(a, b, try_join);
+    attempt(a, b, try_join);
     attempt(a, b, try_typo);
     attempt(a, b, try_short_form);
 }
@@ -210,7 +230,7 @@ unsigned align_jumps(const struct aligned *a)
 bool words_resemble(const struct token *a, const struct token *b)
 {
     if (a->role != ROLE_WORD && b->role != ROLE_WORD)
-        return token_equals(a, b) || is_plural_of(a, b) || is_plural_of(b, a);
+        return token_equals(a, b) || token_is_plural_of(a, b) || token_is_plural_of(b, a);
     if (is_clipped_from(a, b) || is_clipped_from(b, a))
         return true;
     /* Two bad spellings are twice as far from each other as from the word. */

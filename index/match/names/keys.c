@@ -164,6 +164,8 @@ void keys_make(struct keys *keys, const struct tokens *tokens, uint64_t scope, b
     keys->word_count = 0;
     keys->word_sketch = 0;
     for (const struct token *token = tokens->token; token < tokens->token + tokens->count; token++) {
+        if (token->role == ROLE_LINK)
+            add_letters(&skeleton, token); /* "de witt" and "dewitt" */
         if (token->role == ROLE_LEGAL || token->role == ROLE_LINK || token->role == ROLE_REGION)
             continue;
         uint64_t word_key = key_of_word(token, scope);

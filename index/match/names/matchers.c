@@ -4,6 +4,13 @@
 #include "index/match/names/odds.h"
 #include "index/match/names/parse.h"
 
+enum {
+    DISTINCT_SPELLING = 512,
+    DISTINCT_STANDING = 16,
+    UNRELATED_STANDING = 16,
+    ANY_STANDING = 64,
+};
+
 static bool is_prose(const canond_profile *profile)
 {
     return profile->schema == &text_schema;
@@ -70,9 +77,18 @@ static struct comparison compare(struct evidence *evidence, const struct side *a
         text_charge_wording(&trial);
     else
         name_charge_wording(&trial);
-    if (trial.distance < HORIZON || reason)
+    uint32_t by_wording = trial.distance;
+    if (by_wording < HORIZON || reason)
         trial_charge_spellings(&trial);
-    return (struct comparison){VERDICT_COMPATIBLE, trial.distance < HORIZON ? trial.distance : HORIZON};
+    /* A typo between two real names must not link them. */
+    bool respelt = trial.distance - by_wording >= (uint32_t)DISTINCT_SPELLING;
+    bool unrelated =
+        trial.aligned[0].unpaired && trial.aligned[1].unpaired && !trial.anchored && by_wording >= HORIZON;
+    bool distinct = (respelt && trial.standing >= DISTINCT_STANDING) ||
+                    (unrelated && trial.standing >= UNRELATED_STANDING) ||
+                    (trial.distance >= HORIZON / 2 && trial.standing >= ANY_STANDING);
+    return (struct comparison){distinct ? VERDICT_DISTINCT : VERDICT_COMPATIBLE,
+                               trial.distance < HORIZON ? trial.distance : HORIZON};
 }
 
 static bool contradicts(const canond_profile *profile, const struct phrase *a, const struct phrase *b,
@@ -126,9 +142,7 @@ const struct matcher text_matcher = {
 
 /* In the order of the classes in parse.h. */
 static const char *const classes[] = {
-    "ignored", "link",       "number",
-    "numeral", "contrast",   "common",
-    "proper",  "legal_form", "leading_legal_form",
+    "ignored", "link", "number", "contrast", "common", "proper", "legal_form", "leading_legal_form",
     "region",  NULL,
 };
 

@@ -5,13 +5,19 @@
 /* In parts of a bit; a slope is in sixteenths. Fitted on labelled names, towns and misspellings. */
 enum {
     LEGAL_FORM_LEFT_OUT = 80,
-    LEGAL_FORM_CHANGED = -24,
+    LEGAL_FORM_CHANGED = -40,
     LINK_LEFT_OUT = 48,
     ASIDE_LEFT_OUT = -40,
     SEAT_LEFT_OUT = -8, /* what follows a legal form */
     REGION_LEFT_OUT = -8,
     COMMON_LEFT_OUT = -24,
     OWN_LEFT_OUT = -96,
+    INITIAL_LEFT_OUT = -48,
+    REPEAT_LEFT_OUT = -24,
+    OWN_AT_START = -48,
+
+    FIRM_EXTENDED = 16,
+    TIDINESS_SLOPE = 32,
     NOT_AT_END = -24,
     EACH_FURTHER_WORD = -8,
     BOTH_SIDES = -48,
@@ -24,6 +30,7 @@ enum {
     LOPSIDED_SLOPE = 6,
     STANDING_SLOPE = 8,
     SURPLUS_SLOPE = 4,
+    CONTEXT_SLOPE = 2,
 };
 
 /* The words of one side that the other lacks. */
@@ -37,11 +44,29 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
-static int main_word_odds(const struct token *token, bool at_end)
+static bool is_repeat(const struct tokens *tokens, const struct token *token)
+{
+    for (const struct token *other = tokens->token; other < tokens->token + tokens->count; other++)
+        if (other != token && token_equals(other, token))
+            return true;
+    return false;
+}
+
+static int main_word_odds(const struct tokens *tokens, const struct token *token, bool at_end)
 {
     if (token->role == ROLE_NUMBER || token->role == ROLE_CONTRAST)
         return NEVER;
-    return (token->role == ROLE_COMMON ? COMMON_LEFT_OUT : OWN_LEFT_OUT) + (at_end ? 0 : NOT_AT_END);
+    if (is_repeat(tokens, token))
+        return REPEAT_LEFT_OUT;
+    if (token_is_initial(token))
+        return INITIAL_LEFT_OUT;
+    if (token->role == ROLE_COMMON)
+        return COMMON_LEFT_OUT + (at_end ? 0 : NOT_AT_END);
+    /* What follows a firm's name describes it. What follows a town's or a person's names another. */
+    if (at_end)
+        return OWN_LEFT_OUT +
+               (tokens_have(tokens, ROLE_LEGAL) || tokens_have(tokens, ROLE_COMMON) ? FIRM_EXTENDED : 0);
+    return OWN_LEFT_OUT + (token == tokens->token ? OWN_AT_START : NOT_AT_END);
 }
 
 static int aside_odds(const struct token *first)
@@ -73,7 +98,7 @@ static struct extras find_extras(const struct aligned *side)
             extras.aside_odds = extras.aside ? extras.aside_odds : aside_odds(token);
             extras.aside = extras.aside ? extras.aside : token;
         } else {
-            int odds = main_word_odds(token, i >= end);
+            int odds = main_word_odds(side->tokens, token, i >= end);
             extras.main_odds = extras.main ? smaller(extras.main_odds, odds) + EACH_FURTHER_WORD : odds;
             extras.main = extras.main ? extras.main : token;
         }
@@ -141,8 +166,10 @@ void name_charge_wording(struct trial *trial)
 {
     struct extras a = find_extras(&trial->aligned[0]);
     struct extras b = find_extras(&trial->aligned[1]);
-    int support = scaled(trial->messiness, MESSINESS_SLOPE) + scaled(trial->lopsidedness, LOPSIDED_SLOPE) -
-                  scaled(trial->standing, STANDING_SLOPE) + scaled(trial->surplus, SURPLUS_SLOPE);
+    int support = scaled(trial->messiness, trial->messiness > 0 ? MESSINESS_SLOPE : TIDINESS_SLOPE) +
+                  scaled(trial->lopsidedness, LOPSIDED_SLOPE) - scaled(trial->standing, STANDING_SLOPE) +
+                  scaled(trial->surplus, SURPLUS_SLOPE) +
+                  (trial->messiness > 0 ? scaled(trial->messiness, trial->context * CONTEXT_SLOPE) : 0);
     if (!pairs_a_distinctive_word(&trial->aligned[0]))
         support += NOTHING_DISTINCTIVE;
 

@@ -31,14 +31,16 @@ static void weigh_shared_words(struct trial *trial)
 {
     const struct aligned *a = &trial->aligned[0];
     int all = 0;
-    trial->shared = 0;
+    trial->anchored = false;
+    trial->context = 0;
     for (unsigned i = 0; i < a->tokens->count; i++) {
         const struct token *token = &a->tokens->token[i];
         if (a->pair[i].how != EQUAL && a->pair[i].how != JOINED)
             continue;
         int information = trial_information(trial, token);
         all += information;
-        trial->shared += token_is_distinctive(token) ? information : 0;
+        trial->anchored |= token_is_distinctive(token);
+        trial->context += information && trial->context < 3 && a->pair[i].how == EQUAL;
     }
     int surplus = all - bits_of((uint64_t)trial->census.forms + FORMS_PRIOR);
     trial->surplus = surplus < MOST_SURPLUS ? surplus : MOST_SURPLUS;

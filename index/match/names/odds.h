@@ -25,7 +25,8 @@ struct trial {
     int messiness;
     int lopsidedness; /* one form is far more frequent than the other */
     int standing;     /* even the rarer form comes too often to be a slip */
-    int shared;       /* information in the distinctive words that both have */
+    bool anchored;    /* both have a distinctive word, spelt alike */
+    int context;      /* words that both have, other than links and legal forms: 0 to 3 */
     int surplus;      /* information in all words that both have, less what it takes to pick out one form */
 
     uint32_t distance;

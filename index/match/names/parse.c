@@ -1,6 +1,7 @@
 #include "index/match/names/parse.h"
 
 #include "index/match/names/tokens.h"
+#include "index/text/typo.h"
 #include "index/text/words.h"
 
 #define BREAKS (MARK_COMMA | MARK_OPEN | MARK_SLASH | MARK_COLON)
@@ -54,14 +55,12 @@ static unsigned class_here(const struct parser *parser, const struct lexeme *lex
         return CLASS_IGNORED;
     /* "Denver, CO" and "Dayton OH", but not "Smith Co" or "Bank of Ohio". */
     if (is_a(lexeme, CLASS_REGION) && !first && parser->at_last_word &&
-        (parser->broken || lexeme->size == 2) && !is_a(lexeme, CLASS_NUMERAL) &&
-        !is_a(lexeme, CLASS_LEGAL_FORM))
+        (parser->broken || lexeme->size == 2) && !is_a(lexeme, CLASS_LEGAL_FORM))
         return CLASS_REGION;
     if (first ? is_a(lexeme, CLASS_LEADING_LEGAL_FORM) && !parser->at_last_word
               : is_a(lexeme, CLASS_LEGAL_FORM))
         return first ? CLASS_LEADING_LEGAL_FORM : CLASS_LEGAL_FORM;
-    if (is_a(lexeme, CLASS_NUMERAL) && !first && (!letter || (parser->at_last_word && !parser->broken)))
-        return CLASS_NUMERAL;
+
     if (is_a(lexeme, CLASS_LINK) && !parser->keep_ignored && (!parser->at_last_word || (!letter && !first)))
         return CLASS_LINK;
     static const unsigned anywhere[] = {CLASS_NUMBER, CLASS_CONTRAST, CLASS_COMMON, CLASS_PROPER};
@@ -74,10 +73,13 @@ static unsigned class_here(const struct parser *parser, const struct lexeme *lex
 static void emit_standard_word(struct parser *parser, struct lexicon_text text, const struct lexeme *lexeme)
 {
     static const uint8_t roles[] = {
-        [CLASS_LINK] = ROLE_LINK,        [CLASS_NUMBER] = ROLE_NUMBER,
-        [CLASS_NUMERAL] = ROLE_NUMBER,   [CLASS_CONTRAST] = ROLE_CONTRAST,
-        [CLASS_COMMON] = ROLE_COMMON,    [CLASS_PROPER] = ROLE_PROPER,
-        [CLASS_LEGAL_FORM] = ROLE_LEGAL, [CLASS_LEADING_LEGAL_FORM] = ROLE_LEGAL,
+        [CLASS_LINK] = ROLE_LINK,
+        [CLASS_NUMBER] = ROLE_NUMBER,
+        [CLASS_CONTRAST] = ROLE_CONTRAST,
+        [CLASS_COMMON] = ROLE_COMMON,
+        [CLASS_PROPER] = ROLE_PROPER,
+        [CLASS_LEGAL_FORM] = ROLE_LEGAL,
+        [CLASS_LEADING_LEGAL_FORM] = ROLE_LEGAL,
         [CLASS_REGION] = ROLE_REGION,
     };
     unsigned class = lexeme ? class_here(parser, lexeme) : CLASS_PLACEHOLDER;
@@ -175,6 +177,52 @@ static const struct word *last_piece(const struct parser *parser, const struct w
     return last;
 }
 
+/* Up to 89; 0 for any other word. "X", "L" and "Li" are more often something else. */
+static unsigned roman_value(struct lexicon_text text)
+{
+    static const char *const tens[] = {"lxxx", "lxx", "lx", "l", "xl", "xxx", "xx", "x", ""};
+    static const char *const ones[] = {"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"};
+    for (uint32_t at = 0; at < text.size; at++)
+        if (!strchr("ivxl", text.text[at]))
+            return 0;
+    if (text.size <= 2 && (text.text[0] == 'l' || (text.size == 1 && text.text[0] == 'x')))
+        return 0;
+    unsigned ten = 0;
+    while (strlen(tens[ten]) > text.size || memcmp(text.text, tens[ten], strlen(tens[ten])))
+        ten++;
+    size_t used = strlen(tens[ten]);
+    for (unsigned one = 0; one < 10; one++)
+        if (strlen(ones[one]) == text.size - used && !memcmp(text.text + used, ones[one], text.size - used))
+            return (8 - ten) * 10 + one;
+    return 0;
+}
+
+/* A numeral follows a word; a single letter counts as one only at the end. */
+static bool emit_numeral(struct parser *parser, struct lexicon_text text, const struct word *next)
+{
+    unsigned value = parser->phrase->size ? roman_value(text) : 0;
+    if (!value || (text.size == 1 && (parser->broken || !ends_name(parser, next))))
+        return false;
+    char digits[] = {(char)('0' + value / 10), (char)('0' + value % 10)};
+    emit(parser, ROLE_NUMBER, (struct lexicon_text){digits + (value < 10), 2U - (value < 10)});
+    return true;
+}
+
+/* These are long and come in most names, so they are often mistyped. Mending them here keeps the typo from
+ * passing for a word of the name. */
+static const struct lexeme *mistyped_legal_form(const struct parser *parser, struct lexicon_text text)
+{
+    static const char forms[][16] = {"incorporated", "corporation", "limited", "company"};
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        size_t size = text.text[0] == forms[i][0] ? strlen(forms[i]) : 0;
+        unsigned limit = size > 8 ? TYPO_OTHER : TYPO_GAP;
+        if (size && text.size + 1 >= size && text.size <= size + 1 &&
+            typo_cost(text.text, text.size, forms[i], size, limit) <= limit)
+            return lexicon_find(parser->lexicon, forms[i], size);
+    }
+    return NULL;
+}
+
 /* Returns the word after those that it took. */
 static const struct word *parse_letters(struct parser *parser, const struct word *first)
 {
@@ -194,6 +242,10 @@ static const struct word *parse_letters(struct parser *parser, const struct word
         text = slice(parser, first, last);
         lexeme = find(parser, text);
     }
+    if (!lexeme && last == first && emit_numeral(parser, text, last + 1))
+        return last + 1;
+    if (!lexeme && !parser->prose && parser->phrase->size)
+        lexeme = mistyped_legal_form(parser, text);
     parser->at_last_word = lexeme && ends_name(parser, last + 1);
     emit_word(parser, text, lexeme);
     return last + 1;

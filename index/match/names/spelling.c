@@ -13,11 +13,29 @@ enum {
     TYPO_TRANSLITERATED = 64,
     TYPO_OF_KNOWN_WORD = 56,
     TYPO_OF_PROPER_WORD = 0,
-    TYPO_PLURAL = 16,
+    TYPO_AFFIX = -256,
+    TYPO_SILENT_ENDING = 96,
+    TYPO_SWAPPED = 0,
+    TYPO_ONE_GAP = 0,
+    TYPO_UNSAYABLE = 24,
+    TYPO_ONE_LETTER = 0,
+    TYPO_BY_EAR_SLOPE = 16,
+    TYPO_TIDINESS_SLOPE = 20,
+    TYPO_LOPSIDED_KNEE = 32,
+    TYPO_VERY_LOPSIDED_SLOPE = 12,
+    TYPO_STANDING_IN_CONTEXT_SLOPE = 4,
+    TYPO_CROWD_SLOPE = 3,
+    TYPO_STANDING_BESIDE_ONE_SLOPE = 32,
+    TYPO_CONTEXT_SLOPE = 4,
+    CLIP_A_SHARED_WORD = 0,
+    CLIP_OF_ONE_LETTER = 0,
+    PLURAL_BASE = -32,
+    PLURAL_A_LETTER = 4,
+    PLURAL_SURPLUS_SLOPE = 6,
     TYPO_SURPLUS_SLOPE = 3,
     TYPO_MESSINESS_SLOPE = 24,
     TYPO_LOPSIDED_SLOPE = 24,
-    TYPO_STANDING_SLOPE = 24,
+    TYPO_STANDING_SLOPE = 64,
     TYPO_ATTESTED_SLOPE = 16,
     TYPO_BOTH_ATTESTED_SLOPE = 40,
     TYPO_SHARE = 32, /* the uses of a word for each use of any one typo of it, at least */
@@ -59,39 +77,102 @@ static int attestation_odds(const struct trial *trial, const struct token *a, co
            (a->role != b->role ? TYPO_OF_PROPER_WORD : 0);
 }
 
+/* The pairs are beginnings, or else endings, that make two words of one stem. */
+static bool differ_by_affix(const struct token *a, const struct token *b)
+{
+    static const char *const affixes[][2] = {
+        {"", "un"},        {"", "in"},         {"", "im"},         {"", "ir"},      {"", "il"},
+        {"", "a"},         {"", "ab"},         {"", "de"},         {"", "re"},      {"", "dis"},
+        {"", "non"},       {"", "pre"},        {"", "sub"},        {"en", "de"},    {"in", "de"},
+        {"in", "ex"},      {"im", "ex"},       {"im", "e"},        {"as", "des"},   {"micro", "macro"},
+        {"hyper", "hypo"}, {"inter", "intra"}, {"intra", "extra"}, {"endo", "exo"}, {"ante", "anti"},
+        {"pre", "pro"},    {"pre", "post"},    {"er", "ee"},       {"or", "ee"},    {"ate", "ite"},
+        {"ate", "ide"},    {"ite", "ide"},     {"ane", "ene"},     {"ose", "ase"},
+    };
+    enum {
+        FIRST_ENDING = 27,
+        LEAST_STEM = 3
+    };
+    for (size_t i = 0; i < 2 * sizeof affixes / sizeof *affixes; i++) {
+        const char *x = affixes[i / 2][i % 2];
+        const char *y = affixes[i / 2][1 - i % 2];
+        size_t x_size = strlen(x);
+        size_t y_size = strlen(y);
+        if (a->size < x_size + LEAST_STEM || a->size - x_size != b->size - y_size)
+            continue;
+        size_t stem = a->size - x_size;
+        bool ending = i / 2 >= FIRST_ENDING;
+        if (!memcmp(a->text + (ending ? stem : 0), x, x_size) &&
+            !memcmp(b->text + (ending ? stem : 0), y, y_size) &&
+            !memcmp(a->text + (ending ? 0 : x_size), b->text + (ending ? 0 : y_size), stem))
+            return true;
+    }
+    return false;
+}
+
+static bool is_vowel(char letter)
+{
+    return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u' || letter == 'y';
+}
+
 /* Some edits are how languages make new words, and others make nothing that anyone would say. */
 static int edit_odds(const struct token *shorter, const struct token *longer, unsigned cost)
 {
-    if (cost % TYPO_SPELLING == 0 && longer->size - shorter->size == (int)(cost / TYPO_SPELLING) &&
-        shorter->text[shorter->size - 1] == longer->text[longer->size - 1])
+    unsigned same = 0;
+    while (same < shorter->size && shorter->text[same] == longer->text[same])
+        same++;
+    unsigned added = longer->size - shorter->size;
+    if (cost == TYPO_DOUBLE && added == 1 && same && longer->text[same] == 'a')
+        return TYPO_TRANSLITERATED; /* aa for å */
+    if (cost > TYPO_SWAP && differ_by_affix(shorter, longer))
+        return TYPO_AFFIX;
+    if (same == shorter->size)
+        return added == 3 && cost == TYPO_SPELLING ? TYPO_SILENT_ENDING
+               : cost == TYPO_DOUBLE               ? 0
+                                                   : TYPO_AT_END;
+    if (cost == added * TYPO_SPELLING)
         return TYPO_TRANSLITERATED;
-    if (shorter->size < longer->size && !memcmp(shorter->text, longer->text, shorter->size))
-        return longer->text[shorter->size] == 's' ? TYPO_PLURAL : cost == TYPO_DOUBLE ? 0 : TYPO_AT_END;
-    if (shorter->size == longer->size && cost == TYPO_SOUND)
+    if (added || memcmp(shorter->text + same + 1, longer->text + same + 1, shorter->size - same - 1U))
+        return cost == TYPO_SWAP ? TYPO_SWAPPED : added == 1 && cost <= TYPO_GAP ? TYPO_ONE_GAP : 0;
+    if (cost == TYPO_SOUND)
         return TYPO_SOUNDS_REAL;
-    return 0;
+    return is_vowel(shorter->text[same]) != is_vowel(longer->text[same]) ? TYPO_UNSAYABLE : TYPO_ONE_LETTER;
 }
 
 static int typo_odds(const struct trial *trial, const struct token *a, const struct token *b, unsigned cost)
 {
     const struct token *longer = a->size > b->size ? a : b;
-    int odds = TYPO_BASE + clamp((int)token_length(longer), 0, TYPO_LONGEST) * TYPO_A_LETTER -
-               scaled((int)cost * BIT, TYPO_COST_SLOPE);
+    const struct token *shorter = longer == a ? b : a;
+    int length = (int)token_length(longer);
+    int support =
+        scaled(trial->messiness, trial->messiness > 0 ? TYPO_MESSINESS_SLOPE : TYPO_TIDINESS_SLOPE) +
+        scaled(clamp(trial->lopsidedness, 0, TYPO_LOPSIDED_KNEE), TYPO_LOPSIDED_SLOPE) +
+        scaled(trial->lopsidedness, TYPO_VERY_LOPSIDED_SLOPE) -
+        scaled(trial->standing, trial->context > 1 ? TYPO_STANDING_IN_CONTEXT_SLOPE
+                                : trial->context   ? TYPO_STANDING_BESIDE_ONE_SLOPE
+                                                   : TYPO_STANDING_SLOPE) +
+        (trial->messiness > 0 ? scaled(trial->messiness, trial->context * TYPO_CONTEXT_SLOPE) : 0);
+    if (token_is_plural_of(longer, shorter))
+        return PLURAL_BASE + clamp(length, 0, TYPO_LONGEST) * PLURAL_A_LETTER + support +
+               scaled(trial->surplus, PLURAL_SURPLUS_SLOPE) +
+               (longer->role == ROLE_COMMON ? TYPO_OF_KNOWN_WORD : 0);
     /* In a stream, a misspelling by ear is as likely as one by hand. */
-    int edit = edit_odds(longer == a ? b : a, longer, cost);
-    odds += edit < 0 && trial->messiness > BIT ? edit / 2 : edit;
-    return odds + attestation_odds(trial, a, b) + scaled(trial->surplus, TYPO_SURPLUS_SLOPE) +
-           scaled(trial->messiness, TYPO_MESSINESS_SLOPE) + scaled(trial->lopsidedness, TYPO_LOPSIDED_SLOPE) -
-           scaled(trial->standing, TYPO_STANDING_SLOPE);
+    int edit = edit_odds(shorter, longer, cost);
+    if (edit == TYPO_SOUNDS_REAL && trial->messiness > 0)
+        edit += scaled(trial->messiness, TYPO_BY_EAR_SLOPE);
+    return TYPO_BASE + clamp(length, 0, TYPO_LONGEST) * TYPO_A_LETTER -
+           scaled((int)cost * BIT, TYPO_COST_SLOPE) + edit + attestation_odds(trial, a, b) + support +
+           scaled(trial->surplus, trial->surplus > 0 ? TYPO_SURPLUS_SLOPE : TYPO_CROWD_SLOPE);
 }
 
 static int clip_odds(const struct trial *trial, const struct token *part, const struct token *whole)
 {
-    bool known = whole->role != ROLE_WORD && whole->role != ROLE_PROPER && trial->shared;
-    return CLIP_BASE + clamp((int)token_length(part), 0, 8) * CLIP_A_LETTER +
-           (known ? CLIP_OF_KNOWN_WORD : 0) + scaled(trial->surplus, CLIP_SURPLUS_SLOPE) +
-           scaled(trial->messiness, CLIP_MESSINESS_SLOPE) + scaled(trial->lopsidedness, CLIP_LOPSIDED_SLOPE) -
-           scaled(trial->standing, CLIP_STANDING_SLOPE);
+    bool known = whole->role != ROLE_WORD && whole->role != ROLE_PROPER && trial->anchored;
+    return CLIP_BASE + trial->context * CLIP_A_SHARED_WORD +
+           (token_is_initial(part) ? CLIP_OF_ONE_LETTER : 0) +
+           clamp((int)token_length(part), 0, 8) * CLIP_A_LETTER + (known ? CLIP_OF_KNOWN_WORD : 0) +
+           scaled(trial->surplus, CLIP_SURPLUS_SLOPE) + scaled(trial->messiness, CLIP_MESSINESS_SLOPE) +
+           scaled(trial->lopsidedness, CLIP_LOPSIDED_SLOPE) - scaled(trial->standing, CLIP_STANDING_SLOPE);
 }
 
 static int join_odds(const struct trial *trial, const struct token *a, const struct token *b)

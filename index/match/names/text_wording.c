@@ -17,7 +17,7 @@ enum {
     TEXT_SIBLING = -64,     /* the same text but for one word */
     TEXT_JUMP = -48,
     TEXT_STANDING_SLOPE = 16,
-    TEXT_LINK = 24,
+    TEXT_LINK = 48,
     TEXT_TRUSTED_FORMS = 256, /* with fewer forms, there is no telling which words are rare */
     TEXT_DOUBT_SLOPE = 32,
 };
@@ -122,7 +122,9 @@ void text_charge_wording(struct trial *trial)
     } else if (a.link && b.link) {
         trial_charge(trial, overlap_odds(trial, &a, &b, 0), a.link, "is not", b.link);
     } else if (a.link || b.link) {
-        trial_charge(trial, TEXT_LINK + trial->surplus / 4, a.link ? a.link : b.link,
+        /* An article may go, but "hepatitis a vaccine" has none. */
+        bool opens = a.link == opening || b.link == trial->aligned[1].tokens->token;
+        trial_charge(trial, opens ? TEXT_LINK : overlap_odds(trial, &a, &b, 0), a.link ? a.link : b.link,
                      a.link ? "is added" : "is left out", NULL);
     }
 }

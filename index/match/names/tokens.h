@@ -81,6 +81,12 @@ static inline bool token_is_initial(const struct token *token)
     return token->role == ROLE_WORD && token->size == token_width(token) && !token_is_syllabic(token);
 }
 
+static inline bool token_is_plural_of(const struct token *plural, const struct token *single)
+{
+    return plural->size == single->size + 1 && plural->text[single->size] == 's' &&
+           !memcmp(plural->text, single->text, single->size);
+}
+
 static inline bool tokens_start_alike(const struct token *a, const struct token *b)
 {
     return !((a->head ^ b->head) & ((UINT64_C(1) << 8 * token_width(a)) - 1));
