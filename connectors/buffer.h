@@ -92,4 +92,9 @@ static inline bool bytes_equal(canond_bytes a, canond_bytes b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+static inline bool bytes_start_with(canond_bytes bytes, const char *start)
+{
+    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
+}
+
 #endif

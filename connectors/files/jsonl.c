@@ -16,7 +16,9 @@ struct reader {
     struct record_strings strings;
     struct buffer scoped; /* the inputs again, with the layout's scope */
     struct buffer first_record;
-    bool found; /* a string, in any record */
+    bool found;                               /* a string, in any record */
+    const char *unseen[TABLE_MAX_FIELDS + 2]; /* paths whose last key no record has mentioned */
+    size_t unseen_count;
 };
 
 static void free_reader(void *context)
@@ -36,7 +38,7 @@ static bool list_members(struct buffer *record, const char *name, canond_error *
     bool listed = false;
     for (size_t i = 0; YAJL_IS_OBJECT(object) && i < object->u.object.len; i++) {
         const char *key = object->u.object.keys[i];
-        listed |= name && strcmp(key, name) == 0;
+        listed |= strcmp(key, name) == 0;
         if (strlen(error->message) < MOST_LISTED)
             error_set(error, "%s%s \"%.60s\"", error->message, i ? "," : "; the first record has", key);
     }
@@ -44,6 +46,41 @@ static bool list_members(struct buffer *record, const char *name, canond_error *
     for (char *letter = error->message; *letter; letter++)
         *letter = iscntrl((unsigned char)*letter) ? ' ' : *letter;
     return listed;
+}
+
+/* Says yes where it cannot tell, as for a key that JSON may escape. */
+static bool mentions_last_key(canond_bytes record, const char *path)
+{
+    const char *key = strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
+    size_t size = strcspn(key, "[");
+    for (size_t i = 0; i < size; i++)
+        if (!isalnum((unsigned char)key[i]) && !strchr("_- ", key[i]))
+            return true;
+    const char *end = record.data + record.size;
+    for (const char *at = record.data; size && (at = memmem(at, (size_t)(end - at), key, size)); at++)
+        if (at + size < end && at[size] == '"' && (at[-1] == '"' || at[-1] == '.'))
+            return true;
+    return size == 0;
+}
+
+static void note_record(struct reader *reader, canond_bytes record)
+{
+    if (reader->first_record.size == 0)
+        buffer_append_bytes(&reader->first_record, record);
+    for (size_t i = reader->unseen_count; i-- > 0;)
+        if (mentions_last_key(record, reader->unseen[i]))
+            reader->unseen[i] = reader->unseen[--reader->unseen_count];
+}
+
+/* A record may lack a member, so only the end of the file shows that a path is wrong. */
+static bool check_paths(struct table *table, canond_error *error)
+{
+    struct reader *reader = table->reader;
+    if (reader->first_record.size == 0 || (reader->found && reader->unseen_count == 0))
+        return true;
+    const char *path = reader->unseen_count ? reader->unseen[0] : table->layout.fields[0];
+    error_set(error, "%s: no record has text in \"%s\"", table_name(table), path);
+    return list_members(&reader->first_record, path, error) && reader->unseen_count == 0;
 }
 
 static bool start(struct table *table, canond_error *error)
@@ -56,6 +93,12 @@ static bool start(struct table *table, canond_error *error)
     struct reader *reader = table->reader = calloc(1, sizeof *reader);
     if (!reader)
         return error_set(error, "out of memory");
+    memcpy(reader->unseen, layout->fields, sizeof layout->fields);
+    reader->unseen_count = layout->field_count;
+    if (layout->scope_field)
+        reader->unseen[reader->unseen_count++] = layout->scope_field;
+    if (layout->extra_count)
+        reader->unseen[reader->unseen_count++] = layout->extras[0];
     struct text_list paths = {layout->fields, layout->field_count};
     reader->fields[0] = (struct record_field){.paths = paths, .scope = layout->scope_field};
     reader->fields[1] =
@@ -92,8 +135,7 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     enum record_status status = record_batch_add(reader->records, row->text, 0, &fault);
     if (status == RECORD_ACCEPTED) {
         row->kind = ROW_DATA;
-        if (reader->first_record.size == 0)
-            buffer_append_bytes(&reader->first_record, row->text);
+        note_record(reader, row->text);
         return TAKE_DONE;
     }
     if (status == RECORD_REJECTED && strcmp(fault.cause, "too_large") == 0) {
@@ -106,14 +148,16 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     return table_refuse(table, error);
 }
 
-static void read_extras(struct table *table)
+static void read_rows(struct table *table)
 {
     const struct reader *reader = table->reader;
     for (size_t row = 0, record = 0; row < table->row_count; row++) {
         bool data = table->rows[row].kind == ROW_DATA;
         table->row_inputs[row] = data ? record_batch_input(reader->records, record, 0) : (canond_input){0};
-        table->extras[row] =
-            data ? record_batch_input(reader->records, record++, 1).scope : (canond_bytes){0};
+        if (table->layout.extra_count)
+            table->extras[row] =
+                data ? record_batch_input(reader->records, record, 1).scope : (canond_bytes){0};
+        record += data;
     }
 }
 
@@ -122,13 +166,10 @@ static bool end_batch(struct table *table, struct table_batch *batch, canond_err
     struct reader *reader = table->reader;
     reader->strings = record_batch_strings(reader->records, 0);
     reader->found |= reader->strings.count > 0;
-    if (batch->rows == 0 && !reader->found && reader->first_record.size) {
-        error_set(error, "%s: no record has text in \"%s\"", table_name(table), table->layout.fields[0]);
-        reader->found = list_members(&reader->first_record, table->layout.fields[0], error);
-        return reader->found;
-    }
-    if (table->layout.extra_count) {
-        read_extras(table);
+    if (batch->rows == 0 && !check_paths(table, error))
+        return false;
+    if (table->layout.one_string_a_row) {
+        read_rows(table);
     } else {
         batch->inputs = reader->strings.inputs;
         batch->count = reader->strings.count;

@@ -2,11 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include "connectors/error.h"
-#include "connectors/files/bytes.h"
 #include "connectors/files/format.h"
+#include "connectors/utf8.h"
 
 #define LOOK_AHEAD ((size_t)64 << 10) /* on which the line end and the header are judged */
 
@@ -79,19 +78,11 @@ static uint64_t line_at(const struct table *table, canond_bytes text, size_t off
 
 bool table_check_text(const struct table *table, canond_bytes text, canond_error *error)
 {
-    if (bytes_are_ascii(text))
+    size_t valid = utf8_valid_size(text);
+    if (valid == text.size)
         return true;
-    for (size_t at = 0; at < text.size;) {
-        utf8proc_int32_t point;
-        const uint8_t *next = (const uint8_t *)text.data + at;
-        utf8proc_ssize_t size = *next < 0x80 ? 1 : utf8proc_iterate(next, (ssize_t)(text.size - at), &point);
-        if (size < 0) {
-            error_set(error, "the text is not UTF-8; name its encoding, as in --encoding windows-1252");
-            return fail_at(table, line_at(table, text, at), error);
-        }
-        at += (size_t)size;
-    }
-    return true;
+    error_set(error, "the text is not UTF-8; name its encoding, as in --encoding windows-1252");
+    return fail_at(table, line_at(table, text, valid), error);
 }
 
 bool table_fill(struct table *table, canond_error *error)
@@ -115,14 +106,9 @@ canond_bytes table_whole_lines(const struct table *table, canond_bytes text)
     return table->source.ended ? text : (canond_bytes){text.data, last ? (size_t)(last - text.data) : 0};
 }
 
-static bool starts_with(canond_bytes text, const char *start)
-{
-    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
-}
-
 static bool skip_mark(struct source *source)
 {
-    bool marked = starts_with(source_rest(source), BYTE_ORDER_MARK);
+    bool marked = bytes_start_with(source_rest(source), BYTE_ORDER_MARK);
     source->start += marked ? strlen(BYTE_ORDER_MARK) : 0;
     return marked;
 }
@@ -143,10 +129,11 @@ static char judge_newline(canond_bytes text, bool last)
 
 static bool check_is_text(const struct table *table, canond_bytes text, canond_error *error)
 {
-    if (starts_with(text, "PK\3\4") || starts_with(text, "\xD0\xCF\x11\xE0") || starts_with(text, "\x1F\x8B"))
+    if (bytes_start_with(text, "PK\3\4") || bytes_start_with(text, "\xD0\xCF\x11\xE0") ||
+        bytes_start_with(text, "\x1F\x8B"))
         return error_set(error, "%s is a workbook or an archive, not text; save it as CSV, or unpack it",
                          table_name(table));
-    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF") ||
+    if (bytes_start_with(text, "\xFF\xFE") || bytes_start_with(text, "\xFE\xFF") ||
         memchr(text.data, 0, text.size < 4 ? text.size : 4)) {
         error_set(error, "the text is not UTF-8; name its encoding, as in --encoding utf-16");
         return fail_at(table, 1, error);
@@ -201,11 +188,10 @@ bool table_start(struct table *table, const struct table_layout *layout, struct 
     static const struct format *const formats[] = {[TABLE_LINES] = &lines_format,
                                                    [TABLE_CSV] = &csv_format,
                                                    [TABLE_TSV] = &csv_format,
-                                                   [TABLE_JSONL] = NULL};
+                                                   [TABLE_JSONL] = &jsonl_format};
     bool again = table->format != NULL;
     table->format = formats[layout->format];
-    if (!table->format)
-        return error_set(error, "this build does not read JSON Lines");
+
     table->layout = *layout;
     table->out = out;
     table->line = 1;

@@ -27,8 +27,9 @@ struct table_layout {
     const char *extras[TABLE_MAX_EXTRAS]; /* further ones to read; JSON Lines takes one */
     size_t extra_count;
     const char *scope_field;
-    canond_bytes scope; /* of every row, where there is no scope field */
-    bool no_header;     /* columns go by number */
+    canond_bytes scope;    /* of every row, where there is no scope field */
+    bool one_string_a_row; /* even in JSON Lines, where a path may lead to several or none */
+    bool no_header;        /* columns go by number */
 
     double min_confidence; /* below it, the answer is `unmatched` */
     bool details;          /* lines get the columns that CSV gets */
@@ -37,7 +38,7 @@ struct table_layout {
 
 struct table_batch {
     size_t rows;  /* 0 at the end */
-    size_t count; /* of inputs: one a row, except in JSON Lines with no extras */
+    size_t count; /* of inputs: one a row, except in JSON Lines */
     const canond_input *inputs;
     const canond_bytes *extras; /* `extra_count` for each input */
 };

@@ -9,6 +9,11 @@
 #define ROWS_A_SAVE ((size_t)128 << 10)
 #define BYTES_A_SAVE ((size_t)16 << 20)
 
+bool output_is_terminal(void)
+{
+    return isatty(STDOUT_FILENO);
+}
+
 bool output_flush(struct buffer *out, canond_error *error)
 {
     size_t size = out->size;
@@ -27,7 +32,7 @@ static bool deliver(const struct pass *pass, struct buffer *out, canond_error *e
 static bool read_all(const struct pass *pass, struct table *table, struct buffer *out,
                      struct progress *progress, canond_error *error)
 {
-    bool shares_terminal = (pass->answers && isatty(STDOUT_FILENO)) || table_is_typed(table);
+    bool shares_terminal = (pass->answers && output_is_terminal()) || table_is_typed(table);
     for (size_t rows = 0;;) {
         struct table_batch batch;
         if (!table_read(table, &batch, error)) {

@@ -18,6 +18,7 @@ struct pass {
 bool pass_run(const struct pass *pass, struct table *table, const struct table_layout *layout,
               struct progress *progress, canond_error *error);
 
+bool output_is_terminal(void);
 /* Writes the buffer to standard output and empties it. */
 bool output_flush(struct buffer *out, canond_error *error);
 #define OUTPUT_WORTH_WRITING ((size_t)128 << 10)

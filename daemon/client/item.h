@@ -6,7 +6,7 @@
 
 enum item_kind {
     ITEM_MASTER,  /* an entry of a user's list; never exported */
-    ITEM_STRING,  /* an import reads all of `entry` but the answer's match, confidence, differs and version */
+    ITEM_STRING,  /* an import reads all of `entry` but the answer's differs and version */
     ITEM_RETIRED, /* an import reads `id` and `current`, and routes by `scope` and `canonical` */
     ITEM_RULE,
 };

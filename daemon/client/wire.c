@@ -57,6 +57,8 @@ static void put_entry(yajl_gen json, const canond_entry *entry)
     json_put_id(json, "cluster", entry->answer.cluster);
     json_put_optional(json, "reference", entry->answer.reference);
     json_put_integer(json, "count", (int64_t)entry->count);
+    json_put_text(json, "match", canond_match_name(entry->answer.match));
+    json_put_real(json, "confidence", entry->answer.confidence);
     if (entry->timestamp_ms)
         json_put_integer(json, "time_ms", entry->timestamp_ms);
     if (entry->master)
@@ -133,6 +135,8 @@ static bool read_entry(const struct json *object, struct item *item, canond_erro
                                               {"cluster", JSON_STRING},
                                               {"reference", JSON_STRING},
                                               {"count", JSON_NUMBER},
+                                              {"match", JSON_STRING},
+                                              {"confidence", JSON_NUMBER},
                                               {"time_ms", JSON_NUMBER},
                                               {"master", JSON_BOOLEAN},
                                               {"founder", JSON_BOOLEAN},
