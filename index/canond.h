@@ -190,6 +190,8 @@ typedef struct {
 } canond_statistics;
 
 canond_statistics canond_statistics_get(const canond_dictionary *dictionary);
+/* As they will be once the open batch is committed. */
+canond_statistics canond_statistics_pending(const canond_dictionary *dictionary);
 
 /* ---- Explanations, from the code that decides ---- */
 

@@ -143,18 +143,28 @@ void canond_dictionary_free(canond_dictionary *d)
     free(d);
 }
 
-canond_statistics canond_statistics_get(const canond_dictionary *d)
+static canond_statistics statistics_of(const canond_dictionary *d, const struct head *head, uint64_t strings,
+                                       uint64_t clusters)
 {
-    bool ahead = d->options.transactional && d->settled;
-    const struct head *head = ahead ? &d->journal.head : &d->head;
-    uint64_t strings = ahead ? d->journal.strings : d->strings;
     return (canond_statistics){
         .strings = strings,
-        .clusters = ahead ? d->journal.live_clusters : d->live_clusters,
+        .clusters = clusters,
         .version = head->version,
         .memory_bytes = d->memory.bytes,
         .last_id = head->last_serial ? (head->last_serial + 1) * CANOND_MAX_SHARDS - 1 : 0,
         .erasures = head->erasures,
         .full = d->options.max_strings && strings >= d->options.max_strings,
     };
+}
+
+canond_statistics canond_statistics_pending(const canond_dictionary *d)
+{
+    return statistics_of(d, &d->head, d->strings, d->live_clusters);
+}
+
+canond_statistics canond_statistics_get(const canond_dictionary *d)
+{
+    if (!d->journal.recording)
+        return canond_statistics_pending(d);
+    return statistics_of(d, &d->journal.head, d->journal.strings, d->journal.live_clusters);
 }

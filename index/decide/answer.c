@@ -64,7 +64,7 @@ static void add_detail(const canond_dictionary *d, uint32_t member, const struct
                          spelling_view(d, canonical, view).link.margin,
                          stranger ? stranger->margin : MARGIN_APART};
     bool ruled = (margins[0] == MARGIN_RULED) != (margins[1] == MARGIN_RULED) ||
-                 (!stranger && spelling_at(d, member)->ruled && rule_find(d, member, RULE_MERGE, view));
+                 (!stranger && rule_find(d, member, RULE_MERGE, view));
     answer->match = ruled ? CANOND_MATCH_RULE : CANOND_MATCH_BORDER;
     unsigned percent = ruled ? 100 : d->matcher->confidence[7];
     for (size_t i = ruled || member == canonical ? 2 : 0; i < sizeof margins; i++)

@@ -107,6 +107,8 @@ static void set_margins(struct survey *survey, const struct company *company)
             survey->joined_margin =
                 (uint8_t)(MARGIN_JOINED + percent(plateau > gap ? plateau - gap : 0, end));
     }
+    if (survey->apart_margin == MARGIN_APART && (survey->rival || company->count > (survey->chosen ? 1 : 0)))
+        survey->apart_margin = MARGIN_WATCHED;
     if (survey->torn)
         survey->apart_margin = MARGIN_TORN;
 }

@@ -48,7 +48,7 @@ void string_count(canond_dictionary *d, uint32_t slot, uint64_t more)
     uint32_t weight = form_at(d, spelling->form)->weight;
     spelling_set_count(d, slot, count);
     canonical_challenge(d, slot);
-    if (revision_is_due(d, weight, form_at(d, spelling->form)->weight))
+    if (revision_is_due(d, spelling->form, weight))
         revise_form(d, slot);
 }
 
@@ -66,7 +66,7 @@ static uint32_t learn_new(canond_dictionary *d, struct arrival *arrival, uint32_
     *opened = placement.cluster ? 0 : spelling_at(d, spelling)->cluster;
     if (placement.survey)
         revise_around(d, spelling, placement.survey);
-    else if (placement.form && revision_is_due(d, weight, weight + 1))
+    else if (placement.form && revision_is_due(d, placement.form, weight))
         revise_form(d, spelling);
     return spelling;
 }

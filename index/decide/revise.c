@@ -18,8 +18,9 @@ struct agenda {
 struct outcome {
     uint32_t inside[MAX_CONTENDERS]; /* a spelling of each other cluster inside the border, nearest first */
     size_t inside_count;
-    struct agenda near;  /* forms that a change here may move */
-    struct agenda mates; /* those in its own cluster, should it leave */
+    struct agenda near;     /* forms that a change here may move */
+    struct agenda watchers; /* bystanders that have had nothing in sight so far */
+    struct agenda mates;    /* those in its own cluster, should it leave */
     uint8_t joined_margin, apart_margin;
     bool own_inside, own_refused;
 };
@@ -63,13 +64,15 @@ static void note_contenders(const canond_dictionary *d, const struct survey *sur
                     break;
                 }
             woken++;
+        } else if (form_at(d, contender->form)->margin == MARGIN_APART) {
+            agenda_add(d, &outcome->watchers, handle_of(d, contender->form));
         }
     }
 }
 
 static void note(const canond_dictionary *d, const struct survey *survey, struct outcome *outcome)
 {
-    outcome->inside_count = outcome->near.count = outcome->mates.count = 0;
+    outcome->inside_count = outcome->near.count = outcome->watchers.count = outcome->mates.count = 0;
     outcome->own_inside = outcome->own_refused = false;
     outcome->joined_margin = survey->joined_margin;
     outcome->apart_margin = survey->apart_margin;
@@ -165,6 +168,8 @@ void revise_around(canond_dictionary *d, uint32_t spelling, const struct survey 
         return;
     struct outcome outcome;
     note(d, survey, &outcome);
+    for (size_t i = 0; i < outcome.watchers.count; i++)
+        form_set_margin(d, spelling_at(d, outcome.watchers.spellings[i])->form, MARGIN_WATCHED);
     bridge(d, spelling, &outcome);
     struct agenda agenda = {{spelling}, 1};
     agenda_extend(d, &agenda, &outcome.near);

@@ -45,8 +45,7 @@ static bool give_entry(const canond_dictionary *d, uint32_t slot, canond_entry_s
                           .count = state.count,
                           .timestamp_ms = state.seen * 1000LL,
                           .founder = cluster_view(d, state.link.cluster, VIEW_COMMITTED).founder == slot};
-    if (spelling_at(d, slot)->master || d->journal.rules.used)
-        entry.master = rule_find(d, slot, RULE_MASTER, VIEW_COMMITTED);
+    entry.master = rule_find(d, slot, RULE_MASTER, VIEW_COMMITTED);
     answer_member(d, slot, VIEW_COMMITTED, &entry.answer);
     return sink(context, &entry);
 }

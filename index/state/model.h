@@ -18,6 +18,7 @@
 /* How a form came to be in its cluster. */
 enum {
     MARGIN_APART = 0,    /* plus 0 to 100: it opened the cluster, and came this close to joining another */
+    MARGIN_WATCHED = 1,  /* another cluster is in sight, so counts may yet change things */
     MARGIN_TORN = 101,   /* it fits two clusters that contradict each other */
     MARGIN_JOINED = 128, /* plus 0 to 100: how clearly it joined */
     MARGIN_PLACED = 254, /* by a batch method or an import; revision leaves it there */

@@ -26,6 +26,8 @@ static uint32_t older(const canond_dictionary *d, uint32_t rule, uint32_t other)
 
 uint32_t rule_find(const canond_dictionary *d, uint32_t spelling, enum rule_kind kind, enum view view)
 {
+    if (!spelling_at(d, spelling)->ruled && !d->journal.rules.used)
+        return 0;
     uint32_t found = 0;
     struct inverse_list list = rules_naming(d, spelling);
     for (uint32_t i = 0; i < list.count; i++)
