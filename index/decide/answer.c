@@ -47,7 +47,8 @@ static void add_detail(const canond_dictionary *d, uint32_t member, const struct
     answer->confidence = 1;
     answer->match = !stranger && member == canonical ? CANOND_MATCH_EXACT : CANOND_MATCH_NORMALISED;
     uint32_t form = spelling_at(d, member)->form;
-    if (!stranger && (member == canonical || (form && form == spelling_at(d, canonical)->form)))
+    bool central = member == canonical || (form && form == spelling_at(d, canonical)->form);
+    if (central && !stranger)
         return;
 
     uint8_t own_room[READING_ROOM], canonical_room[READING_ROOM];
@@ -67,7 +68,7 @@ static void add_detail(const canond_dictionary *d, uint32_t member, const struct
                  (!stranger && rule_find(d, member, RULE_MERGE, view));
     answer->match = ruled ? CANOND_MATCH_RULE : CANOND_MATCH_BORDER;
     unsigned percent = ruled ? 100 : d->matcher->confidence[7];
-    for (size_t i = ruled || member == canonical ? 2 : 0; i < sizeof margins; i++)
+    for (size_t i = ruled || central ? 2 : 0; i < sizeof margins; i++)
         percent = percent_right(d, margins[i]) < percent ? percent_right(d, margins[i]) : percent;
     answer->confidence = (float)percent / 100;
 }
