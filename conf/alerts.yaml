@@ -66,11 +66,11 @@ groups:
           summary: "{{ $labels.dictionary }} of {{ $labels.pipeline }} is at its size limit and has stopped learning"
 
       - alert: CanondRedisBehind
-        expr: min_over_time(canond_redis_backlog_changes[10m]) > 10000
+        expr: min_over_time(canond_redis_backlog_bytes[10m]) > 1e6 or min_over_time(canond_redis_refilling[10m]) > 0
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "Redis lacks {{ $value | humanize }} changes of {{ $labels.instance }}"
+          summary: "Redis does not catch up with {{ $labels.instance }}"
 
       - alert: CanondStandbyBehind
         expr: min_over_time(canond_standby_lag_records[10m]) > 100000

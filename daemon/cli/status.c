@@ -43,9 +43,10 @@ static void print_stream(const struct json *status)
     }
     printf("\n  mean commit    %.1f ms\n", 1000 * json_real(status, "mean_commit_seconds"));
     printf("\nWaiting\n  input          %" PRId64 " records\n  changelog      %" PRId64 " records\n"
-           "  Redis          %" PRId64 " changes\n",
+           "  Redis          %" PRId64 " bytes%s\n",
            json_integer(status, "lag"), json_integer(status, "standby_lag"),
-           json_integer(status, "redis_backlog"));
+           json_integer(status, "redis_backlog_bytes"),
+           json_flag(status, "redis_refilling") ? ", and a refill" : "");
 }
 
 static void print_shard(const struct json *shard)

@@ -1,6 +1,7 @@
 /* How the instance is doing, for probes, for Prometheus and for people. */
 #include "connectors/error.h"
 #include "daemon/http/handlers.h"
+#include "daemon/mirror/mirror.h"
 #include "daemon/service/health.h"
 #include "daemon/service/metrics.h"
 
@@ -149,7 +150,9 @@ static void put_counts(yajl_gen json)
     json_put_integer(json, "lag", metrics_get(METRIC_LAG));
     json_put_integer(json, "standby_lag", metrics_get(METRIC_STANDBY_LAG));
     json_put_real(json, "mean_commit_seconds", metrics_mean_commit_seconds());
-    json_put_integer(json, "redis_backlog", metrics_get(METRIC_REDIS_BACKLOG));
+    struct mirror_figures redis = mirror_figures_get();
+    json_put_integer(json, "redis_backlog_bytes", (int64_t)redis.backlog_bytes);
+    json_put_flag(json, "redis_refilling", redis.refilling > 0);
     json_put_integer(json, "memory_bytes", resident_bytes());
 }
 
@@ -197,18 +200,36 @@ static void print_dictionaries(FILE *out, struct site site)
     }
 }
 
+static void print_single(FILE *out, const char *name, const char *type, const char *help, uint64_t value)
+{
+    metrics_print_heading(out, name, type, help);
+    fprintf(out, "canond_%s %" PRIu64 "\n", name, value);
+}
+
+static void print_redis(FILE *out)
+{
+    struct mirror_figures redis = mirror_figures_get();
+    print_single(out, "redis_backlog_bytes", "gauge", "Committed changes that Redis lacks.",
+                 redis.backlog_bytes);
+    print_single(out, "redis_refilling", "gauge", "Shards that need a refill or are in one.",
+                 redis.refilling);
+    print_single(out, "redis_writes_total", "counter", "Keys written to Redis.", redis.keys_written);
+    print_single(out, "redis_refills_total", "counter", "Times that Redis was filled from scratch.",
+                 redis.refills);
+    print_single(out, "redis_errors_total", "counter", "Failed connections and commands.", redis.failures);
+}
+
 static void print_instance(FILE *out, const struct host *host)
 {
     metrics_print_heading(out, "build_info", "gauge", "The version and the pipeline, as labels.");
     fprintf(out, "canond_build_info{pipeline=\"%s\",version=\"" CANOND_VERSION "\"} 1\n", host->name);
-    metrics_print_heading(out, "ready", "gauge", "1 if /readyz says so.");
-    fprintf(out, "canond_ready %d\n", is_ready(host, &(canond_error){0}));
+    print_single(out, "ready", "gauge", "1 if /readyz says so.", is_ready(host, &(canond_error){0}));
     metrics_print_heading(out, "fault", "gauge", "1 while a part that canond depends on is failing.");
     for (enum health_part part = 0; part < HEALTH_PART_COUNT; part++)
         fprintf(out, "canond_fault{part=\"%s\"} %d\n", health_part_name(part),
                 health_fault(part).cause[0] != '\0');
-    metrics_print_heading(out, "resident_memory_bytes", "gauge", "Memory of the whole process.");
-    fprintf(out, "canond_resident_memory_bytes %" PRId64 "\n", resident_bytes());
+    print_single(out, "resident_memory_bytes", "gauge", "Memory of the whole process.",
+                 (uint64_t)resident_bytes());
     metrics_print_heading(out, "shard_role", "gauge", "1 for the role that this instance has in the shard.");
     for (unsigned shard = 0; shard < host->shard_count; shard++) {
         enum host_role held = host->shard(host->context, shard).role;
@@ -226,6 +247,7 @@ enum outcome handle_metrics(struct request *request)
         return request_fail(request, OUTCOME_FAILED, "out of memory");
     metrics_print(out);
     print_instance(out, request->site.host);
+    print_redis(out);
     print_dictionaries(out, request->site);
     text->failed = fclose(out) != 0;
     text->capacity = text->size;

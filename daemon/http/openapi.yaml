@@ -479,6 +479,8 @@ components:
             canonical: {type: string}
             cluster: {type: string, nullable: true}
             reference: {type: string}
+            match: {$ref: "#/components/schemas/Match"}
+            confidence: {type: number}
             count: {type: integer}
             time_ms: {type: integer}
             master: {type: boolean}
@@ -507,7 +509,8 @@ components:
         lag: {type: integer}
         standby_lag: {type: integer}
         mean_commit_seconds: {type: number}
-        redis_backlog: {type: integer}
+        redis_backlog_bytes: {type: integer}
+        redis_refilling: {type: boolean}
         memory_bytes: {type: integer}
         shards:
           type: array

@@ -11,15 +11,11 @@ static const struct {
     [METRIC_ANSWERS] = {"answers_total", "Fields of committed records, by kind of match."},
     [METRIC_ABORTS] = {"aborted_transactions_total", "Batches that were rolled back."},
     [METRIC_KAFKA_ERRORS] = {"kafka_errors_total", "Errors from the Kafka client."},
-    [METRIC_REDIS_WRITES] = {"redis_writes_total", "Keys written to or removed from Redis."},
-    [METRIC_REDIS_ERRORS] = {"redis_errors_total", "Failed connections and commands to Redis."},
-    [METRIC_REDIS_REFILLS] = {"redis_refills_total", "Times that Redis was filled from scratch."},
     [METRIC_HTTP_REQUESTS] = {"http_requests_total", "HTTP requests."},
     [METRIC_HTTP_REFUSALS] = {"http_refusals_total",
                               "HTTP requests refused for their token, origin or host."},
     [METRIC_LAG] = {"lag_records", "Input records that wait for this instance."},
     [METRIC_STANDBY_LAG] = {"standby_lag_records", "Changelog records that this instance has yet to apply."},
-    [METRIC_REDIS_BACKLOG] = {"redis_backlog_changes", "Committed changes that are not yet in Redis."},
 };
 
 static const int64_t commit_bounds_us[] = {2500,   5000,   10000,   25000,   50000,   100000,

@@ -1,5 +1,5 @@
 /* What the process counts. Any thread may update a metric, at the cost of one atomic operation, so add up a
- * batch first. Dictionary sizes, roles and memory are not here: they are read when someone asks. */
+ * batch first. Sizes, roles, memory and Redis are not here: they are read when someone asks. */
 #ifndef CANOND_METRICS_H
 #define CANOND_METRICS_H
 
@@ -14,15 +14,11 @@ enum metric {
     METRIC_ANSWERS,  /* the first of one for each canond_match: add the match to it */
     METRIC_ABORTS = METRIC_ANSWERS + CANOND_MATCH_RULE + 1,
     METRIC_KAFKA_ERRORS,
-    METRIC_REDIS_WRITES,
-    METRIC_REDIS_ERRORS,
-    METRIC_REDIS_REFILLS,
     METRIC_HTTP_REQUESTS,
     METRIC_HTTP_REFUSALS,
     /* Gauges. Where each shard has a share, each adds the change in its own. */
-    METRIC_LAG,           /* input records not yet committed */
-    METRIC_STANDBY_LAG,   /* changelog records not yet applied */
-    METRIC_REDIS_BACKLOG, /* changes not yet in Redis */
+    METRIC_LAG,         /* input records not yet committed */
+    METRIC_STANDBY_LAG, /* changelog records not yet applied */
     METRIC_COUNT,
 };
 
