@@ -41,10 +41,14 @@ def test_metrics_and_status_count_the_stream(kafka, name, config, daemon, canond
     addresses = ["14 Oak Ave", "14 Oak Ave", "14 OAK AVENUE", "9 Elm St", "n/a"]
     kafka.produce(f"{name}.in", [*({"address": address} for address in addresses), b"{broken"])
     api = Api(daemon(config(http=listening()))).wait_ready("writer")
-    api.daemon.wait_until(lambda: metrics(api)["canond_rejected_records_total"] and not metrics(api)["canond_lag_records"])
+    api.daemon.wait_until(
+        lambda: metrics(api)["canond_rejected_records_total"] and not metrics(api)["canond_lag_records"]
+    )
     found, shard = metrics(api), f'pipeline="{name}",dictionary="addresses",shard="0"'
     assert found["canond_records_total"] == 5
-    kinds = {kind: found[f'canond_answers_total{{match="{kind}"}}'] for kind in ("new", "exact", "normalised", "unmatched")}
+    kinds = {
+        kind: found[f'canond_answers_total{{match="{kind}"}}'] for kind in ("new", "exact", "normalised", "unmatched")
+    }
     assert kinds == {"new": 2, "exact": 1, "normalised": 1, "unmatched": 1}
     assert (found[f"canond_dictionary_strings{{{shard}}}"], found[f"canond_dictionary_clusters{{{shard}}}"]) == (3, 2)
     assert found[f'canond_shard_role{{pipeline="{name}",shard="0",role="writer"}}'] == found["canond_ready"] == 1
@@ -62,7 +66,9 @@ def test_promtool_accepts_the_metrics_and_alerts_name_only_those(serve, promtool
     served = {name.partition("{")[0] for name in metrics(api)}
     assert set(re.findall(r"canond_\w+", ALERTS.read_text())) <= served
     manual = (ROOT / "docs/monitoring.md").read_text()
-    names = {re.sub("_(bucket|sum|count)$", "", name) for name in served} | set(re.findall(r"alert: (\w+)", ALERTS.read_text()))
+    names = {re.sub("_(bucket|sum|count)$", "", name) for name in served} | set(
+        re.findall(r"alert: (\w+)", ALERTS.read_text())
+    )
     assert [name for name in names if f"`{name}`" not in manual] == []
 
 
