@@ -1,4 +1,4 @@
-"""The review page, in headless Chromium. With CANOND_SCREENSHOT=docs/review.png, one test saves the manual's picture."""
+"""The review page, in headless Chromium. CANOND_SCREENSHOT=docs/review.png renews the manual's picture."""
 
 import os
 import shutil
@@ -76,7 +76,8 @@ class Page:
         self.browser.get(f"{api.url}/#token={api.token}" if with_token else api.url)
 
     def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].filter(n => n.checkVisibility()).map(n => n.textContent)"
+        script = """return [...document.querySelectorAll(arguments[0])]
+            .filter(node => node.checkVisibility()).map(node => node.textContent)"""
         return self.browser.execute_script(script, selector)
 
     def wait(self, selector, text=""):

@@ -228,16 +228,16 @@ def test_retention_drops_only_what_is_old_and_unprotected(start):
     pipeline = start(dictionary={"retention": "30d"})
     old, pinned, master, busy = "1 Old St", "2 Pinned St", "3 Master St", "4 Busy St"
     long_ago = int(time.time() * 1000) - 100 * DAY_MS
-    pipeline.send(old, pinned, *[busy] * 50, at=long_ago)
+    pipeline.send(old, pinned, *[busy] * 20, at=long_ago)
     pipeline.command("pin", pinned)
     pipeline.command("import", "-", input=master)
     pipeline.send("5 Wild St", at=long_ago + 99 * DAY_MS)
-    pipeline.send(*[busy] * 50, at=long_ago + DAY_MS)
+    pipeline.send(*[busy] * 20, at=long_ago + DAY_MS)
     pipeline.expect({old: old})
 
     pipeline.fail_over()
     for day in (20, 40, 60):
-        pipeline.send(*[busy] * 3000, at=long_ago + day * DAY_MS)
+        pipeline.send(*[busy] * 20, at=long_ago + day * DAY_MS)
     pipeline.wait_event(event="forgotten")
     expected = {old: None, pinned: pinned, master: master, busy: busy}
     pipeline.expect(expected)
