@@ -3,12 +3,14 @@
 #include <stdbool.h>
 #include <utf8proc.h>
 
+#include "index/base/bits.h"
+
 #define LONGEST 64   /* characters that may differ */
 #define CONTEXT 2    /* characters of the common prefix and suffix that an edit's cost may depend on */
-#define MOST_SHIFT 4 /* how far apart the two words' places may drift */
+#define MOST_SHIFT 5 /* how far apart the two words' places may drift */
 #define FAR 10000U
 
-#define BIT(letter) (1U << ((letter) - 'a'))
+#define BIT(letter) (1U << ((letter)&31)) /* as in typo_letters */
 #define VOWELS (BIT('a') | BIT('e') | BIT('i') | BIT('o') | BIT('u') | BIT('y'))
 
 static const uint32_t sounds_like[26] = {
@@ -103,6 +105,11 @@ static unsigned gap_cost(int32_t before, int32_t letter, int32_t after, bool at_
     return is_vowel(letter) || letter == 'h' ? TYPO_GAP - 1 : TYPO_GAP;
 }
 
+static unsigned swap_cost(bool at_start)
+{
+    return TYPO_SWAP + (at_start ? TYPO_AT_START / 2U : 0);
+}
+
 static bool is_continuation(char byte)
 {
     return (byte & 0xC0) == 0x80;
@@ -150,7 +157,7 @@ static unsigned cell_cost(cost_row *row, int k, const struct letters *a, int i, 
         return least(best, row[-1][k]);
     best = least(best, row[-1][k] + replacement_cost(*x, *y, at_start && (i == 1 || j == 1)));
     if (x[0] == y[-1] && x[-1] == y[0] && !is_hard(*x) && !is_hard(*y))
-        best = least(best, row[-2][k] + TYPO_SWAP + (at_start && i == 2 ? TYPO_AT_START / 2U : 0));
+        best = least(best, row[-2][k] + swap_cost(at_start && i == 2));
     if (x[-1] == 'p' && x[0] == 'h' && y[0] == 'f')
         best = least(best, row[-2][k + 1] + TYPO_SPELLING);
     if (y[-1] == 'p' && y[0] == 'h' && x[0] == 'f')
@@ -162,6 +169,10 @@ static unsigned cheapest_edits(const struct letters *a, const struct letters *b,
                                unsigned limit)
 {
     cost_row cost[LONGEST + 2 * CONTEXT + 3];
+    /* The cheapest way hardly ever strays more than two letters from the straight one. */
+    int added = b->count - a->count;
+    int lowest = (added < 0 ? added : 0) - (added >= -1 && added <= 1 ? 2 : 1);
+    int highest = added - lowest;
     unsigned best_before = 0;
     for (int i = -2; i <= a->count; i++) {
         cost_row *row = &cost[i + 2];
@@ -170,7 +181,7 @@ static unsigned cheapest_edits(const struct letters *a, const struct letters *b,
         if (i < 0)
             continue;
         unsigned best = FAR;
-        for (int j = i > MOST_SHIFT ? i - MOST_SHIFT : 0; j <= b->count && j <= i + MOST_SHIFT; j++) {
+        for (int j = i + lowest > 0 ? i + lowest : 0; j <= b->count && j <= i + highest; j++) {
             int k = MOST_SHIFT + 1 + j - i;
             (*row)[k] = (uint16_t)(i || j ? cell_cost(row, k, a, i, b, j, at_start) : 0);
             best = least(best, (*row)[k]);
@@ -182,18 +193,34 @@ static unsigned cheapest_edits(const struct letters *a, const struct letters *b,
     return cost[a->count + 2][MOST_SHIFT + 1 + b->count - a->count];
 }
 
-/* A letter that one word has and the other lacks takes an edit, and one edit mends at most two of them. */
+/* Each letter that only one word has takes an edit, and one edit mends at most two of them. */
 static bool letters_rule_out(const char *a, size_t a_size, const char *b, size_t b_size, unsigned limit)
 {
-    uint32_t in_a = 0;
-    uint32_t in_b = 0;
-    for (size_t i = 0; i < a_size; i++)
-        in_a |= is_latin(a[i]) ? BIT(a[i]) : 0;
-    for (size_t i = 0; i < b_size; i++)
-        in_b |= is_latin(b[i]) ? BIT(b[i]) : 0;
+    /* Those of TYPO_SPELLING come cheaper. */
     uint32_t odd =
-        (in_a ^ in_b) & ~(BIT('e') | BIT('f') | BIT('p') | BIT('h')); /* TYPO_SPELLING is cheaper */
-    return (unsigned)__builtin_popcount(odd) * TYPO_KEY_AND_SOUND > 2 * limit;
+        (typo_letters(a, a_size) ^ typo_letters(b, b_size)) & ~(BIT('e') | BIT('f') | BIT('p') | BIT('h'));
+    return bit_count(odd) * TYPO_KEY_AND_SOUND > 2 * limit;
+}
+
+static bool is_ascii(char byte)
+{
+    return !(byte & 0x80);
+}
+
+/* Most typos are one edit of ASCII, which needs no table. `at` is where the words part, and `longer` has
+ * `differing` bytes before they meet again. Returns 0 for anything else. */
+static unsigned single_edit_cost(const char *longer, size_t size, const char *shorter, size_t added,
+                                 size_t at, size_t differing)
+{
+    const char *x = longer + at;
+    const char *y = shorter + at;
+    if (added > 1 || differing > 2 - added || !is_ascii(*x))
+        return 0;
+    if (added)
+        return gap_cost(at ? (uint8_t)x[-1] : 0, (uint8_t)*x, at + 1 < size ? (uint8_t)x[1] : 0, !at);
+    if (differing == 1)
+        return replacement_cost((uint8_t)*x, (uint8_t)*y, !at);
+    return x[0] == y[1] && x[1] == y[0] && is_latin(*x) && is_latin(*y) ? swap_cost(!at) : 0;
 }
 
 unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, unsigned limit)
@@ -207,6 +234,11 @@ unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, u
     size_t tail = 0;
     while (head + tail < shorter && a[a_size - 1 - tail] == b[b_size - 1 - tail])
         tail++;
+    unsigned single = a_size >= b_size
+                          ? single_edit_cost(a, a_size, b, a_size - b_size, head, a_size - head - tail)
+                          : single_edit_cost(b, b_size, a, b_size - a_size, head, b_size - head - tail);
+    if (single)
+        return single;
     head = head > CONTEXT ? head - CONTEXT : 0;
     while (head && is_continuation(a[head]))
         head--;
@@ -220,9 +252,9 @@ unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, u
 
     struct letters x;
     struct letters y;
-    if (letters_rule_out(a, a_size, b, b_size, limit) || !read_letters(&x, a, a_size, !head) ||
-        !read_letters(&y, b, b_size, !head) || x.count > y.count + MOST_SHIFT ||
-        y.count > x.count + MOST_SHIFT)
+    if ((is_ascii(*a) && letters_rule_out(a, a_size, b, b_size, limit)) ||
+        !read_letters(&x, a, a_size, !head) || !read_letters(&y, b, b_size, !head) ||
+        x.count >= y.count + MOST_SHIFT || y.count >= x.count + MOST_SHIFT)
         return limit + 1;
     return cheapest_edits(&x, &y, !head, limit);
 }

@@ -24,4 +24,13 @@ enum {
  * whole characters. Words that differ over more than 64 characters are past any limit. */
 unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, unsigned limit);
 
+/* The set of a word's letters: bit 1 for a, to bit 26 for z. Other bytes share these bits. */
+static inline uint32_t typo_letters(const char *text, size_t size)
+{
+    uint32_t letters = 0;
+    for (size_t i = 0; i < size; i++)
+        letters |= 1U << (text[i] & 31);
+    return letters;
+}
+
 #endif

@@ -1,9 +1,10 @@
 #include "index/match/names/align.h"
 
+#include "index/base/bits.h"
 #include "index/text/typo.h"
 
 #define MOST_TRIES 256 /* pairs of words tried for a likeness; beyond it, only neighbours are */
-#define MOST_TYPO_COST 28
+#define MOST_TYPO_COST 40
 
 static void set_pairs(struct aligned *side, unsigned first, unsigned end, struct pair pair)
 {
@@ -71,6 +72,11 @@ static unsigned ignored_letters(const struct token *joined, unsigned at, const s
 /* Reads on through both sides until their words end together. */
 static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
 {
+    /* "th" or "an" may begin a word that the other side has lost. */
+    uint8_t first = (uint8_t)a->tokens->token[i].head;
+    uint8_t other_first = (uint8_t)b->tokens->token[j].head;
+    if (first != other_first && first != 't' && first != 'a' && other_first != 't' && other_first != 'a')
+        return false;
     unsigned x = i;
     unsigned y = j;
     unsigned x_at = 0;
@@ -90,10 +96,8 @@ static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned 
         if (y_at == right->size)
             y++, y_at = 0;
         if (!x_at && !y_at) {
-            if (x == i + 1 && y == j + 1 && left->size < 5) /* "theory" is not "the ory" */
-                return false;
-            if (x == i + 1 && y == j + 1 && right->size < 5)
-                return false;
+            if (x == i + 1 && y == j + 1 && (left->size < 5 || right->size < 5))
+                return false; /* "theory" is not "the ory" */
             pair_up(a, i, x, b, j, y, JOINED, 0);
             return true;
         }
@@ -113,6 +117,10 @@ static unsigned edit_cost(const struct token *a, const struct token *b, unsigned
     unsigned length = token_length(a->size > b->size ? a : b);
     *limit = 7 + 3 * length / 2;
     *limit = *limit < MOST_TYPO_COST ? *limit : MOST_TYPO_COST;
+    /* Most pairs are unrelated, and their letters show it. */
+    uint32_t odd = typo_letters(a->text, a->size) ^ typo_letters(b->text, b->size);
+    if (bit_count(odd) > 2 + length / 4)
+        return *limit + 1;
     if (drops_silent_ending(a, b) || drops_silent_ending(b, a))
         return TYPO_SPELLING;
     return typo_cost(a->text, a->size, b->text, b->size, *limit);
@@ -192,7 +200,8 @@ static bool try_short_form(struct aligned *a, unsigned i, struct aligned *b, uns
 
 typedef bool pairing_attempt(struct aligned *a, unsigned i, struct aligned *b, unsigned j);
 
-static inline void attempt(struct aligned *a, struct aligned *b, pairing_attempt *try)
+__attribute__((always_inline)) static inline void attempt(struct aligned *a, struct aligned *b,
+                                                          pairing_attempt *try)
 {
     unsigned reach = a->unpaired * b->unpaired > MOST_TRIES ? 2 : b->tokens->count;
     unsigned next = 0;
@@ -234,7 +243,11 @@ bool words_resemble(const struct token *a, const struct token *b)
     if (is_clipped_from(a, b) || is_clipped_from(b, a))
         return true;
     /* Two bad spellings are twice as far from each other as from the word. */
-    unsigned limit = 3 * token_length(a->size > b->size ? a : b);
+    unsigned length = token_length(a->size > b->size ? a : b);
+    if (token_is_syllabic(a) ||
+        bit_count(typo_letters(a->text, a->size) ^ typo_letters(b->text, b->size)) > 2 + length / 3)
+        return false;
+    unsigned limit = 3 * length;
     limit += limit > 3 * 2 ? TYPO_AT_START : 0;
     return typo_cost(a->text, a->size, b->text, b->size, limit) <= limit;
 }

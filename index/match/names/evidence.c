@@ -41,7 +41,7 @@ void names_probe(const struct phrase *phrase, bool prose, struct probe *probe)
     for (unsigned i = 0; i < keys.piece_count; i++)
         probe->words[count++] = keys.piece[i].hash;
     for (unsigned i = 0; i < keys.word_count && count < PROBE_SIZE; i++)
-        probe->words[count++] = keys.word[i];
+        probe->words[count++] = keys.word[i].hash;
 }
 
 void names_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage)
@@ -82,7 +82,7 @@ void names_file(struct evidence *evidence, const struct phrase *phrase, const st
     for (unsigned i = 0; i < keys.piece_count; i++)
         change_list(&evidence->sketched, keys.piece[i], form, change);
     for (unsigned i = 0; i < keys.word_count; i++)
-        change_list(&evidence->sketched, (struct key){keys.word[i], keys.word_sketch}, form, change);
+        change_list(&evidence->sketched, keys.word[i], form, change);
     for (unsigned i = 0; i < tokens.count; i++)
         if (is_tallied(&tokens.token[i]))
             tally_add(&evidence->counts, key_of_word(&tokens.token[i], phrase->scope), change);

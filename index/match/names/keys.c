@@ -42,7 +42,7 @@ static const uint8_t sounds[128] = {
 struct skeleton {
     uint64_t counts; /* four bits a sound */
     uint64_t others; /* a sum over the characters of other scripts */
-    unsigned last;
+    unsigned first, last;
 };
 
 /* Returns the set of the word's letters. */
@@ -56,6 +56,7 @@ static uint32_t add_letters(struct skeleton *skeleton, const struct token *token
             unsigned sound = sounds[byte];
             skeleton->counts += (uint64_t)(sound && sound != skeleton->last) << 4 * sound;
             skeleton->last = sound;
+            skeleton->first = skeleton->first ? skeleton->first : sound;
         } else {
             character = (byte >= 0xC0 ? 0 : character << 8) | byte;
             if (at + 1 < token->size && (token->text[at + 1] & 0xC0) == 0x80)
@@ -94,8 +95,15 @@ struct core {
     const struct token *token[TOKENS_MAX];
     uint32_t letters[TOKENS_MAX];
     unsigned count;
-    uint64_t seed; /* the scope and the numbers, which must agree */
+    uint32_t all_letters, shared_letters; /* in any word, and in more than one */
+    uint64_t seed;                        /* the scope and the numbers, which must agree */
 };
+
+/* The letters of all words but one, which has `own`. */
+static uint32_t letters_beside(const struct core *core, uint32_t own)
+{
+    return (core->all_letters & ~own) | core->shared_letters;
+}
 
 static void add_lone_pieces(struct keys *keys, const struct core *core)
 {
@@ -110,11 +118,9 @@ static void add_pieces(struct keys *keys, const struct core *core, unsigned inde
 {
     const struct token *token = core->token[index];
     uint64_t initials = 0;
-    uint32_t letters = 0;
-    for (unsigned i = 0; i < core->count; i++) {
+    for (unsigned i = 0; i < core->count; i++)
         initials += i == index ? 0 : initial_of(core->token[i]);
-        letters |= i == index ? 0 : core->letters[i];
-    }
+    uint32_t letters = letters_beside(core, core->letters[index]);
     /* Endings are far less varied than beginnings, so a tail keeps its word's initial too. */
     const struct token *beside = core->token[index + 1 < core->count ? index + 1 : index - 1];
     keys->piece[keys->piece_count++] =
@@ -152,7 +158,7 @@ static void make_pieces(struct keys *keys, const struct core *core)
 
 static uint64_t sketch_bits(uint64_t word_key, bool prose)
 {
-    return UINT64_C(1) << (word_key & 63) | (prose ? 0 : UINT64_C(1) << (word_key >> 6 & 63));
+    return prose ? UINT64_C(1) << (word_key & 63) : 1U << (word_key & 31) | 1U << (word_key >> 5 & 31);
 }
 
 void keys_make(struct keys *keys, const struct tokens *tokens, uint64_t scope, bool prose)
@@ -162,23 +168,29 @@ void keys_make(struct keys *keys, const struct tokens *tokens, uint64_t scope, b
     core.count = 0;
     core.seed = scope;
     keys->word_count = 0;
-    keys->word_sketch = 0;
+    uint64_t sketch = 0;
+    core.all_letters = core.shared_letters = 0;
     for (const struct token *token = tokens->token; token < tokens->token + tokens->count; token++) {
         if (token->role == ROLE_LINK)
             add_letters(&skeleton, token); /* "de witt" and "dewitt" */
         if (token->role == ROLE_LEGAL || token->role == ROLE_LINK || token->role == ROLE_REGION)
             continue;
         uint64_t word_key = key_of_word(token, scope);
-        if (key_is_made_for(token))
-            keys->word[keys->word_count++] = word_key;
-        keys->word_sketch |= sketch_bits(word_key, prose);
+        sketch |= sketch_bits(word_key, prose);
+        uint32_t letters = 0;
         if (token->role == ROLE_NUMBER) {
             core.seed += word_key;
         } else {
             core.token[core.count] = token;
-            core.letters[core.count++] = add_letters(&skeleton, token);
+            core.letters[core.count++] = letters = add_letters(&skeleton, token);
+            core.shared_letters |= core.all_letters & letters;
+            core.all_letters |= letters;
         }
+        if (key_is_made_for(token))
+            keys->word[keys->word_count++] = (struct key){word_key, letters};
     }
-    keys->skeleton = scramble(scramble(skeleton.counts) + skeleton.others + core.seed);
+    for (struct key *key = keys->word; key < keys->word + keys->word_count; key++)
+        key->sketch = prose ? sketch : sketch | (uint64_t)letters_beside(&core, (uint32_t)key->sketch) << 32;
+    keys->skeleton = scramble(scramble(skeleton.counts + skeleton.first) + skeleton.others + core.seed);
     make_pieces(keys, &core);
 }

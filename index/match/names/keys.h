@@ -17,6 +17,8 @@
 #define PIECE_LETTER_BITS 5
 #define PIECE_REST_BITS 30
 
+/* A word's sketch: in a text, a bit for each of its words. In a name, two of 32 bits for each, then the set
+ * of the other words' letters. */
 struct key {
     uint64_t hash;
     uint64_t sketch;
@@ -26,11 +28,11 @@ struct key {
 
 struct keys {
     uint64_t skeleton;
-    uint64_t word_sketch; /* a bit or two for each word */
+
     unsigned piece_count, word_count;
     bool one_word; /* then its pieces' sketches hold the set of its own letters */
     struct key piece[KEYS_MAX_PIECES];
-    uint64_t word[TOKENS_MAX];
+    struct key word[TOKENS_MAX];
 };
 
 void keys_make(struct keys *keys, const struct tokens *tokens, uint64_t scope, bool prose);

@@ -1,9 +1,12 @@
 /* Reads the lists of a form's keys, and keeps the forms whose sketches are nearest. The longer a list, the
  * more crowded the neighbourhood, and the nearer a form must be to have a chance of being joined. */
+#include "index/base/bits.h"
 #include "index/match/names/evidence.h"
 
 enum {
-    SHORT_LIST = 12,
+    SHORT_LIST = 20,
+    SMALL_DICTIONARY = 4096,
+    ONE_WORD_PATIENCE = 32,
     LONGEST_SKELETON_LIST = 64,
     LONGEST_PIECE_LIST = 4096,
     LONGEST_NAME_WORD_LIST = 256,
@@ -45,14 +48,6 @@ static void shortlist_flush(struct shortlist *shortlist, struct region *forms)
     shortlist->count = 0;
 }
 
-static unsigned bit_count(uint64_t bits)
-{
-    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
-    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
-    return (unsigned)(((bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) * UINT64_C(0x0101010101010101) >>
-                      56);
-}
-
 /* Whether at most one edit parts two runs of letters that may have been cut short. */
 static inline bool within_one_edit(uint32_t a, uint32_t b)
 {
@@ -69,44 +64,42 @@ static inline bool within_one_edit(uint32_t a, uint32_t b)
     return (a_next == b_next) | (a_next == (b & known)) | (b_next == (a & known)) | (swapped == b);
 }
 
-static unsigned piece_level(uint64_t own, uint64_t other, bool one_word, bool loose)
+static bool one_holds_the_other(uint32_t a, uint32_t b)
+{
+    return !(a & ~b) || !(b & ~a);
+}
+
+static inline unsigned piece_level(uint64_t own, uint64_t other, bool one_word, bool loose)
 {
     bool near = within_one_edit((uint32_t)own, (uint32_t)other);
     if (!near && !loose && !one_word)
         return TOO_FAR;
     unsigned letters = bit_count((own ^ other) >> 32);
     if (one_word)
-        return near ? letters / 2 : letters <= 3 ? letters + 2 : TOO_FAR;
-    if ((uint32_t)own == (uint32_t)other && loose)
+        return near ? letters / 2 : letters <= (loose ? 3U : 2U) ? letters + 2 : TOO_FAR;
+    bool same = (uint32_t)own == (uint32_t)other;
+    /* The words beside it may be clipped. */
+    if (same && (loose || one_holds_the_other((uint32_t)(own >> 32), (uint32_t)(other >> 32))))
         return 0;
-    return letters <= (near ? 4U : 2U) ? letters + ((uint32_t)own != (uint32_t)other) : TOO_FAR;
+    return letters <= (near ? 4U : 2U) ? letters + !same : TOO_FAR;
 }
 
-static void search_pieces(const struct evidence *evidence, const struct keys *keys,
-                          struct shortlist *shortlist, struct region *forms)
+/* Names that hold all the words of the other, or whose other words have nearly the same letters. */
+static inline unsigned name_level(uint64_t own, uint64_t other, bool loose)
 {
-    for (const struct key *key = keys->piece; key < keys->piece + keys->piece_count; key++) {
-        struct inverse_list list = inverse_get(&evidence->sketched, key->hash);
-        if (list.count > LONGEST_PIECE_LIST)
-            continue;
-        for (uint32_t i = 0; i < list.count; i++)
-            shortlist_add(
-                shortlist, &list.ids[i],
-                piece_level(key->sketch, list.sketches[i], keys->one_word, list.count <= SHORT_LIST));
-        shortlist_flush(shortlist, forms);
-    }
-}
-
-/* Names that hold all the words of the other, or with a rare word in common, all but one. */
-static unsigned name_level(uint64_t own, uint64_t other, bool loose)
-{
-    if (!(own & ~other) || !(other & ~own))
-        return (own & ~other) ? 0 : 1;
-    return loose ? 2 : TOO_FAR;
+    uint32_t own_letters = (uint32_t)(own >> 32);
+    uint32_t other_letters = (uint32_t)(other >> 32);
+    if (!((uint32_t)other & ~(uint32_t)own) && !(other_letters & ~own_letters))
+        return 0;
+    if (!((uint32_t)own & ~(uint32_t)other) && !(own_letters & ~other_letters))
+        return 1;
+    uint32_t odd = own_letters ^ other_letters;
+    odd &= odd - 1;
+    return !(odd & (odd - 1)) ? 1 : loose ? 2 : TOO_FAR;
 }
 
 /* By the share of the shorter text's words that the longer one lacks. */
-static unsigned text_level(uint64_t own, uint64_t other, bool loose)
+static inline unsigned text_level(uint64_t own, uint64_t other, bool loose)
 {
     unsigned shared = bit_count(own & other);
     unsigned own_count = bit_count(own);
@@ -116,25 +109,58 @@ static unsigned text_level(uint64_t own, uint64_t other, bool loose)
     return loose && level < LEVELS + LEVELS / 2 ? level / 2 : level;
 }
 
-static void search_words(const struct evidence *evidence, const struct keys *keys,
-                         struct shortlist *shortlist, struct region *forms)
+struct search {
+    const struct evidence *evidence;
+    struct region *forms;
+    uint32_t short_list; /* of a list up to this long, even distant forms are worth a look */
+    struct keys keys;
+    struct shortlist shortlist;
+};
+
+static void search_skeleton(struct search *search)
+{
+    struct inverse_list list = inverse_get(&search->evidence->skeletons, search->keys.skeleton);
+    size_t size = list.count * sizeof *list.ids;
+    if (size && list.count <= LONGEST_SKELETON_LIST)
+        memcpy(region_append(search->forms, size), list.ids, size);
+}
+
+static void search_piece(struct search *search, struct key key)
+{
+    struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
+    if (list.count > LONGEST_PIECE_LIST)
+        return;
+    bool one_word = search->keys.one_word;
+    bool loose = list.count <= search->short_list * (one_word ? ONE_WORD_PATIENCE : 1);
+    for (uint32_t i = 0; i < list.count; i++)
+        shortlist_add(&search->shortlist, &list.ids[i],
+                      piece_level(key.sketch, list.sketches[i], one_word, loose));
+    shortlist_flush(&search->shortlist, search->forms);
+}
+
+static void search_name_word(struct search *search, struct key key)
+{
+    struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
+    if (list.count > LONGEST_NAME_WORD_LIST)
+        return;
+    bool loose = list.count <= search->short_list;
+    for (uint32_t i = 0; i < list.count; i++)
+        shortlist_add(&search->shortlist, &list.ids[i], name_level(key.sketch, list.sketches[i], loose));
+    shortlist_flush(&search->shortlist, search->forms);
+}
+
+static void search_text_words(struct search *search)
 {
     unsigned long_lists = 0;
-    for (unsigned word = 0; word < keys->word_count; word++) {
-        struct inverse_list list = inverse_get(&evidence->sketched, keys->word[word]);
-        bool loose = list.count <= SHORT_LIST;
-        if (list.count > (evidence->prose ? LONGEST_TEXT_WORD_LIST : LONGEST_NAME_WORD_LIST) ||
-            (!loose && long_lists++ >= MOST_TEXT_WORD_LISTS))
+    for (const struct key *key = search->keys.word; key < search->keys.word + search->keys.word_count;
+         key++) {
+        struct inverse_list list = inverse_get(&search->evidence->sketched, key->hash);
+        bool loose = list.count <= search->short_list;
+        if (list.count > LONGEST_TEXT_WORD_LIST || (!loose && long_lists++ >= MOST_TEXT_WORD_LISTS))
             continue;
-        if (evidence->prose)
-            for (uint32_t i = 0; i < list.count; i++)
-                shortlist_add(shortlist, &list.ids[i],
-                              text_level(keys->word_sketch, list.sketches[i], loose));
-        else
-            for (uint32_t i = 0; i < list.count; i++)
-                shortlist_add(shortlist, &list.ids[i],
-                              name_level(keys->word_sketch, list.sketches[i], loose));
-        shortlist_flush(shortlist, forms);
+        for (uint32_t i = 0; i < list.count; i++)
+            shortlist_add(&search->shortlist, &list.ids[i], text_level(key->sketch, list.sketches[i], loose));
+        shortlist_flush(&search->shortlist, search->forms);
     }
 }
 
@@ -142,18 +168,23 @@ void names_search(struct evidence *evidence, const struct side *a, const struct 
                   struct region *forms)
 {
     (void)probe;
+    struct search search;
     struct tokens tokens;
-    struct keys keys;
     tokens_read(&tokens, &a->phrase);
-    keys_make(&keys, &tokens, a->phrase.scope, evidence->prose);
+    keys_make(&search.keys, &tokens, a->phrase.scope, evidence->prose);
+    search.evidence = evidence;
+    search.forms = forms;
+    search.shortlist.count = 0;
+    /* The more forms there are, the more often they share a rare word by chance. */
+    search.short_list =
+        SHORT_LIST * SMALL_DICTIONARY / (names_census(evidence, a->phrase.scope).forms + SMALL_DICTIONARY);
 
-    struct inverse_list twins = inverse_get(&evidence->skeletons, keys.skeleton);
-    if (twins.count && twins.count <= LONGEST_SKELETON_LIST)
-        memcpy(region_append(forms, twins.count * sizeof *twins.ids), twins.ids,
-               twins.count * sizeof *twins.ids);
-
-    struct shortlist shortlist;
-    shortlist.count = 0;
-    search_pieces(evidence, &keys, &shortlist, forms);
-    search_words(evidence, &keys, &shortlist, forms);
+    search_skeleton(&search);
+    for (unsigned i = 0; i < search.keys.piece_count; i++)
+        search_piece(&search, search.keys.piece[i]);
+    if (evidence->prose)
+        search_text_words(&search);
+    else
+        for (unsigned i = 0; i < search.keys.word_count; i++)
+            search_name_word(&search, search.keys.word[i]);
 }
