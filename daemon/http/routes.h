@@ -4,11 +4,17 @@
 #include "daemon/http/guard.h"
 #include "daemon/http/request.h"
 
+enum pace {
+    PACE_QUICK, /* microseconds of work */
+    PACE_SLOW,
+};
+
 struct route {
     const char *method;
     const char *path;       /* as in openapi.yaml */
     const char *parameters; /* that its query may hold, each between spaces; NULL ignores the query */
     enum access access;
+    enum pace pace;
     request_handler handle;
 };
 

@@ -1,9 +1,11 @@
-/* Each connection has a thread, so a change that waits for Kafka, or a long scan, holds up nobody else. */
+/* One thread serves every connection, and answers single look-ups itself. Other requests become errands, so
+ * that a change that waits for Kafka, or a long scan, holds up nobody. */
 #include "daemon/http/server.h"
 
 #include "connectors/error.h"
 #include "daemon/client/doorplate.h"
 #include "daemon/client/wire.h"
+#include "daemon/http/errands.h"
 #include "daemon/http/listener.h"
 #include "daemon/http/reply.h"
 #include "daemon/http/routes.h"
@@ -11,7 +13,7 @@
 #include "daemon/service/metrics.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
+
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -28,7 +30,8 @@ struct http_server {
     struct listener listener;
     int doorplate;
     uint64_t max_body_bytes;
-    _Atomic uint64_t body_bytes;
+    uint64_t body_bytes;
+    struct errands errands;
 };
 
 /* What is kept between the calls that libmicrohttpd makes for one request. */
@@ -37,6 +40,9 @@ struct exchange {
     struct route_match match;
     struct buffer body;
     uint64_t received;
+    struct errand errand;
+    bool deferred;
+    enum outcome outcome;
 };
 
 static enum MHD_Result take_header(void *context, enum MHD_ValueKind kind, const char *name,
@@ -144,24 +150,41 @@ static enum MHD_Result receive(struct http_server *server, struct exchange *exch
     return exchange->received > 2 * server->max_body_bytes ? MHD_NO : MHD_YES;
 }
 
-static enum outcome run(struct MHD_Connection *connection, struct exchange *exchange)
+static void run(void *context)
 {
+    struct exchange *exchange = context;
     struct request *request = &exchange->request;
-    if (request->status)
-        return OUTCOME_INVALID;
-    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take_parameter, request);
     canond_bytes text = buffer_bytes(&exchange->body);
     /* Windows tools put a byte order mark before a file's JSON. */
     if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0)
         text = (canond_bytes){text.data + 3, text.size - 3};
     struct json_document body = {0};
-    if (strcmp(exchange->match.route->method, "POST") == 0 &&
-        !json_parse(text, MOST_BODY_VALUES, &body, &request->error))
-        return OUTCOME_INVALID;
+    bool readable = strcmp(exchange->match.route->method, "POST") != 0 ||
+                    json_parse(text, MOST_BODY_VALUES, &body, &request->error);
     request->body = body.root;
-    enum outcome outcome = route_run(&exchange->match, request);
+    exchange->outcome = readable ? route_run(&exchange->match, request) : OUTCOME_INVALID;
     json_free(&body);
-    return outcome;
+}
+
+/* Returns false if the outcome comes later. */
+static bool dispatch(struct http_server *server, struct MHD_Connection *connection, struct exchange *exchange)
+{
+    struct request *request = &exchange->request;
+    exchange->outcome = OUTCOME_INVALID;
+    if (request->status)
+        return true;
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take_parameter, request);
+    if (exchange->match.route->pace == PACE_QUICK) {
+        run(exchange);
+        return true;
+    }
+    exchange->errand = (struct errand){&server->errands, connection, run, exchange};
+    exchange->deferred = errand_start(&exchange->errand);
+    if (!exchange->deferred) {
+        request->status = MHD_HTTP_SERVICE_UNAVAILABLE;
+        error_set(&request->error, "the daemon is stopping or out of threads; try again");
+    }
+    return !exchange->deferred;
 }
 
 static enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *path,
@@ -176,7 +199,9 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
     *upload_size = 0;
     if (size > 0)
         return receive(server, exchange, upload, size);
-    return reply_send(connection, &exchange->request, run(connection, exchange), exchange->match.allowed);
+    if (!exchange->deferred && !dispatch(server, connection, exchange))
+        return MHD_YES;
+    return reply_send(connection, &exchange->request, exchange->outcome, exchange->match.allowed);
 }
 
 static void on_completed(void *context, struct MHD_Connection *connection, void **kept,
@@ -187,8 +212,9 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     struct exchange *exchange = *kept;
     if (!exchange)
         return;
-    if (exchange->body.size > 0)
-        server->body_bytes -= exchange->body.size;
+    if (exchange->deferred)
+        errand_finish(&exchange->errand);
+    server->body_bytes -= exchange->body.size;
     buffer_free(&exchange->body);
     buffer_free(&exchange->request.text);
     if (exchange->request.json)
@@ -200,9 +226,9 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
 static bool start_daemon(struct http_server *server, const struct config_http *http, canond_error *error)
 {
     server->daemon = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, on_request,
-        server, MHD_OPTION_LISTEN_SOCKET, server->listener.socket, MHD_OPTION_NOTIFY_COMPLETED, on_completed,
-        server, MHD_OPTION_CONNECTION_LIMIT, (unsigned)http->max_connections, MHD_OPTION_CONNECTION_TIMEOUT,
+        MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, server,
+        MHD_OPTION_LISTEN_SOCKET, server->listener.socket, MHD_OPTION_NOTIFY_COMPLETED, on_completed, server,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)http->max_connections, MHD_OPTION_CONNECTION_TIMEOUT,
         (unsigned)(http->timeout_ms / 1000), MHD_OPTION_END);
     return server->daemon || error_set(error, "cannot start the HTTP server: %m");
 }
@@ -217,6 +243,7 @@ struct http_server *http_server_start(const struct config *config, const struct 
     }
     server->host = host;
     server->doorplate = -1;
+    server->errands = (struct errands)ERRANDS_INITIALIZER;
     server->max_body_bytes = config->http.max_body_bytes;
     if (!listener_open(&config->http, &server->listener, error)) {
         free(server);
@@ -245,6 +272,7 @@ void http_server_stop(struct http_server *server)
         return;
     if (server->doorplate >= 0)
         close(server->doorplate);
+    errands_close(&server->errands);
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
     guard_free(server->guard);

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import select
 import signal
 import socket
 import stat
@@ -243,17 +244,14 @@ def test_bodies_and_connections_are_capped(serve):
     assert api.call("POST", "lookup", large).status == 413
     assert api.call("POST", "lookup", iter([large[:600], large[600:]])).status == 413  # chunked
 
-    def answers(connection):
-        with contextlib.suppress(ConnectionError):
-            connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
-            return bool(connection.recv(1000))
-
     with contextlib.ExitStack() as stack:
         opened = [stack.enter_context(socket.create_connection(("127.0.0.1", api.port), 30)) for _ in range(8)]
-        served = [connection for connection in opened if answers(connection)]
-        assert 1 <= len(served) <= 4
-        assert all(connection.recv(1000) == b"" for connection in served)  # closed for being idle
-    api.wait_ready()
+        for connection in opened:
+            connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert all(b"200 OK" in connection.recv(1000) for connection in opened[:5])
+        # The fifth had to wait until one of the first four was closed for being idle.
+        closed, _, _ = select.select(opened[:4], [], [], 0)
+        assert closed and closed[0].recv(1000) == b""
 
 
 def test_the_log_holds_no_strings_and_no_flood(api):
