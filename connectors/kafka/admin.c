@@ -28,8 +28,8 @@ struct kafka_admin *kafka_admin_new(const struct kafka_settings *settings, canon
         error_set(error, "out of memory");
         return NULL;
     }
-    if (client_open(&admin->client, settings, &(struct client_plan){RD_KAFKA_CONSUMER, NULL, fixed, NULL},
-                    error))
+    if (kafka_client_open(&admin->client, settings,
+                          &(struct kafka_client_plan){RD_KAFKA_CONSUMER, NULL, fixed, NULL}, error))
         return admin;
     free(admin);
     return NULL;
@@ -38,7 +38,7 @@ struct kafka_admin *kafka_admin_new(const struct kafka_settings *settings, canon
 void kafka_admin_free(struct kafka_admin *admin)
 {
     if (admin)
-        client_close(&admin->client);
+        kafka_client_close(&admin->client);
     free(admin);
 }
 
@@ -207,7 +207,7 @@ static bool ask_offsets(rd_kafka_resp_err_t (*ask)(rd_kafka_t *, rd_kafka_topic_
 {
     if (count == 0)
         return true;
-    rd_kafka_topic_partition_list_t *list = client_partition_list(positions, count);
+    rd_kafka_topic_partition_list_t *list = kafka_client_partition_list(positions, count);
     rd_kafka_resp_err_t code = ask(admin->client.handle, list, TIMEOUT_MS);
     for (size_t i = 0; !code && i < count; i++) {
         const rd_kafka_topic_partition_t *found =

@@ -108,8 +108,8 @@ static void on_error(rd_kafka_t *handle, int code, const char *message, void *op
     client->settings->log(LOG_DEBUG, message);
 }
 
-bool client_open(struct kafka_client *client, const struct kafka_settings *settings,
-                 const struct client_plan *plan, canond_error *error)
+bool kafka_client_open(struct kafka_client *client, const struct kafka_settings *settings,
+                       const struct kafka_client_plan *plan, canond_error *error)
 {
     client->settings = settings;
     rd_kafka_conf_t *conf = rd_kafka_conf_new();
@@ -131,14 +131,15 @@ bool client_open(struct kafka_client *client, const struct kafka_settings *setti
     return error_set(error, "cannot make a Kafka client: %s", error->message);
 }
 
-void client_close(struct kafka_client *client)
+void kafka_client_close(struct kafka_client *client)
 {
     if (client->handle)
         rd_kafka_destroy_flags(client->handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
     client->handle = NULL;
 }
 
-rd_kafka_topic_partition_list_t *client_partition_list(const struct kafka_position *positions, size_t count)
+rd_kafka_topic_partition_list_t *kafka_client_partition_list(const struct kafka_position *positions,
+                                                             size_t count)
 {
     rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new((int)count);
     for (size_t i = 0; i < count; i++)

@@ -12,19 +12,20 @@ struct kafka_client {
     const struct kafka_settings *settings;
 };
 
-struct client_plan {
+struct kafka_client_plan {
     rd_kafka_type_t type;
     /* Each list ends with a NULL name. Users' properties override `tuning`, and `fixed` overrides them. */
     const struct kafka_property *tuning, *fixed;
     void (*set_callbacks)(rd_kafka_conf_t *conf); /* may be NULL */
 };
 
-bool client_open(struct kafka_client *client, const struct kafka_settings *settings,
-                 const struct client_plan *plan, canond_error *error);
+bool kafka_client_open(struct kafka_client *client, const struct kafka_settings *settings,
+                       const struct kafka_client_plan *plan, canond_error *error);
 /* It leaves no group, and waits for no broker. */
-void client_close(struct kafka_client *client);
+void kafka_client_close(struct kafka_client *client);
 
-rd_kafka_topic_partition_list_t *client_partition_list(const struct kafka_position *positions, size_t count);
+rd_kafka_topic_partition_list_t *kafka_client_partition_list(const struct kafka_position *positions,
+                                                             size_t count);
 
 struct number_text {
     char text[24];

@@ -61,14 +61,15 @@ struct kafka_group *kafka_group_join(const struct kafka_settings *settings,
         return NULL;
     }
     group->options = *options;
-    if (!client_open(&group->client, settings,
-                     &(struct client_plan){RD_KAFKA_CONSUMER, tuning, fixed, set_callbacks}, error)) {
+    if (!kafka_client_open(&group->client, settings,
+                           &(struct kafka_client_plan){RD_KAFKA_CONSUMER, tuning, fixed, set_callbacks},
+                           error)) {
         free(group);
         return NULL;
     }
     rd_kafka_poll_set_consumer(group->client.handle);
     rd_kafka_topic_partition_list_t *topics =
-        client_partition_list(&(struct kafka_position){options->topic, RD_KAFKA_PARTITION_UA, 0}, 1);
+        kafka_client_partition_list(&(struct kafka_position){options->topic, RD_KAFKA_PARTITION_UA, 0}, 1);
     rd_kafka_resp_err_t code = rd_kafka_subscribe(group->client.handle, topics);
     rd_kafka_topic_partition_list_destroy(topics);
     if (!code)
@@ -105,6 +106,6 @@ void kafka_group_leave(struct kafka_group *group)
     if (!group)
         return;
     rd_kafka_consumer_close(group->client.handle);
-    client_close(&group->client);
+    kafka_client_close(&group->client);
     free(group);
 }

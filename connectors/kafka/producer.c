@@ -96,8 +96,9 @@ struct kafka_producer *kafka_producer_new(const struct kafka_settings *settings,
         error_set(error, "out of memory");
         return NULL;
     }
-    if (client_open(&producer->client, settings,
-                    &(struct client_plan){RD_KAFKA_PRODUCER, tuning, fixed, set_callbacks}, error))
+    if (kafka_client_open(&producer->client, settings,
+                          &(struct kafka_client_plan){RD_KAFKA_PRODUCER, tuning, fixed, set_callbacks},
+                          error))
         return producer;
     free(producer);
     return NULL;
@@ -110,7 +111,7 @@ void kafka_producer_free(struct kafka_producer *producer)
     rd_kafka_purge(producer->client.handle, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
     for (unsigned i = 0; i < producer->topic_count; i++)
         rd_kafka_topic_destroy(producer->topics[i]);
-    client_close(&producer->client);
+    kafka_client_close(&producer->client);
     free(producer);
 }
 
@@ -134,6 +135,14 @@ static void fetch_metadata(struct kafka_producer *producer)
         rd_kafka_metadata_destroy(metadata);
 }
 
+static bool is_forbidden(rd_kafka_resp_err_t code)
+{
+    return code == RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED ||
+           code == RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED ||
+           code == RD_KAFKA_RESP_ERR_INVALID_TRANSACTION_TIMEOUT ||
+           code == RD_KAFKA_RESP_ERR__UNSUPPORTED_FEATURE;
+}
+
 enum kafka_outcome kafka_producer_fence(struct kafka_producer *producer, int timeout_ms, canond_error *error)
 {
     fetch_metadata(producer);
@@ -141,6 +150,8 @@ enum kafka_outcome kafka_producer_fence(struct kafka_producer *producer, int tim
     if (!failure)
         return KAFKA_DONE;
     enum kafka_outcome outcome = rd_kafka_error_is_retriable(failure) ? KAFKA_RETRY : KAFKA_BROKEN;
+    if (is_forbidden(rd_kafka_error_code(failure)))
+        outcome = KAFKA_REFUSED;
     error_set(error, "cannot start transactions: %s", rd_kafka_error_string(failure));
     rd_kafka_error_destroy(failure);
     return outcome;
@@ -225,7 +236,7 @@ static void send_offsets(struct kafka_producer *producer, struct kafka_group *gr
     /* A group starts with its client. Its metadata holds the generation, by which the broker fences. */
     rd_kafka_consumer_group_metadata_t *metadata =
         rd_kafka_consumer_group_metadata(((struct kafka_client *)group)->handle);
-    rd_kafka_topic_partition_list_t *list = client_partition_list(offsets, count);
+    rd_kafka_topic_partition_list_t *list = kafka_client_partition_list(offsets, count);
     note_call_failure(producer,
                       rd_kafka_send_offsets_to_transaction(producer->client.handle, list, metadata, -1));
     rd_kafka_topic_partition_list_destroy(list);
@@ -249,10 +260,17 @@ enum kafka_outcome kafka_producer_commit(struct kafka_producer *producer, struct
 {
     if (producer->outcome == KAFKA_DONE && count > 0)
         send_offsets(producer, group, offsets, count);
-    if (producer->outcome == KAFKA_DONE)
-        note_call_failure(producer, end_transaction(rd_kafka_commit_transaction, producer->client.handle));
-    if (producer->outcome == KAFKA_DONE)
-        return KAFKA_DONE;
+    if (producer->outcome == KAFKA_DONE) {
+        rd_kafka_error_t *failure = end_transaction(rd_kafka_commit_transaction, producer->client.handle);
+        if (!failure)
+            return KAFKA_DONE;
+        /* Only a message that failed proves that the commit was never sent. */
+        rd_kafka_poll(producer->client.handle, 0);
+        bool in_doubt = producer->outcome == KAFKA_DONE;
+        note_call_failure(producer, failure);
+        if (in_doubt)
+            producer->outcome = KAFKA_BROKEN;
+    }
     rd_kafka_poll(producer->client.handle, 0); /* a delivery report may tell of a refusal behind it */
     *refusing_topic = producer->refusing_topic;
     *error = producer->cause;

@@ -49,7 +49,8 @@ void kafka_producer_free(struct kafka_producer *producer);
 /* Topics are numbered from 0 in the order of these calls. */
 unsigned kafka_producer_topic(struct kafka_producer *producer, const char *name, bool compress);
 
-/* Fences whoever had the transactional id, and ends their transaction. KAFKA_RETRY: call it again. */
+/* Fences whoever had the transactional id, and ends their transaction. KAFKA_RETRY: call it again.
+ * KAFKA_REFUSED: the broker will never allow it. */
 enum kafka_outcome kafka_producer_fence(struct kafka_producer *producer, int timeout_ms, canond_error *error);
 
 /* After a failure in these two, later sends are dropped and the commit tells of it. */

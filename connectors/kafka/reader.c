@@ -36,8 +36,8 @@ struct kafka_reader *kafka_reader_new(const struct kafka_settings *settings, boo
         error_set(error, "out of memory");
         return NULL;
     }
-    if (!client_open(&reader->client, settings, &(struct client_plan){RD_KAFKA_CONSUMER, tuning, fixed, NULL},
-                     error)) {
+    if (!kafka_client_open(&reader->client, settings,
+                           &(struct kafka_client_plan){RD_KAFKA_CONSUMER, tuning, fixed, NULL}, error)) {
         free(reader);
         return NULL;
     }
@@ -51,13 +51,13 @@ void kafka_reader_free(struct kafka_reader *reader)
     if (!reader)
         return;
     rd_kafka_queue_destroy(reader->queue);
-    client_close(&reader->client);
+    kafka_client_close(&reader->client);
     free(reader);
 }
 
 bool kafka_reader_add(struct kafka_reader *reader, const struct kafka_position *start, canond_error *error)
 {
-    rd_kafka_topic_partition_list_t *list = client_partition_list(start, 1);
+    rd_kafka_topic_partition_list_t *list = kafka_client_partition_list(start, 1);
     rd_kafka_error_t *failure = rd_kafka_incremental_assign(reader->client.handle, list);
     rd_kafka_topic_partition_list_destroy(list);
     if (!failure)

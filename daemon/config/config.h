@@ -111,7 +111,7 @@ struct config {
     struct config_input input;
     struct config_output output;
     struct config_batch batch;
-    uint64_t shards;
+    uint64_t shards, standbys;
     struct config_routing routing;
     struct record_layout records;           /* for record_batch_new */
     struct config_dictionary *dictionaries; /* a field's `dictionary` is an index into these */

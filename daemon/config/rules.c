@@ -132,8 +132,7 @@ static bool check_format(struct loader *loader)
 
 static bool is_own_topic(const struct config *config, const char *topic)
 {
-    static const char *const endings[] = {".clusters",  ".events",      ".rejected",
-                                          ".changelog", ".repartition", ".shards"};
+    static const char *const endings[] = {".clusters", ".events", ".rejected", ".changelog"};
     size_t size = strlen(config->name);
     for (size_t i = 0; strncmp(topic, config->name, size) == 0 && i < sizeof endings / sizeof *endings; i++)
         if (strcmp(topic + size, endings[i]) == 0)

@@ -18,6 +18,9 @@ const struct setting settings[] = {
     {TOP("shards", COUNT, shards), .fallback = "1", .least = "1", .most = "1024",
      .text = "How many writers share the work. More than one needs `routing.by`."},
 
+    {TOP("standbys", COUNT, standbys), .fallback = "1", .most = "1024",
+     .text = "With several shards, how many other instances follow each. All follow an only shard."},
+
     {TOP("routing.by", CHOICE, routing.by), .fallback = "none", .choices = "none, scope, house_number",
      .text = "What decides a record's shard."},
     {TOP("routing.accept_reordering", SWITCH, routing.accept_reordering), .fallback = "false",
