@@ -13,6 +13,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#define SOUND_TOKEN_SIZE 16
+
 struct policy {
     struct doorplate_text token;
     bool configured;     /* the token is the config's, not the state folder's */
@@ -58,6 +60,8 @@ static bool read_policy(struct policy *policy, const struct config *config, bool
                                   (int)sizeof policy->token.text)
         return error_set(error, "http.token is longer than %zu bytes", sizeof policy->token.text - 1);
     log_hide_secret(policy->token.text);
+    if (strlen(policy->token.text) < SOUND_TOKEN_SIZE)
+        log_warning("http.token is short enough to guess; `openssl rand -hex 16` makes a good one");
 
     add_name(policy, bytes_of(http->host));
     add_name(policy, bytes_of("localhost"));

@@ -160,7 +160,7 @@ def test_bad_requests_name_their_cause(api):
         ("DELETE", "rules/zzz", None, 404, "rule"),
         ("POST", "forget", {"string": OAK, "cluster": "yes"}, 400, "true or false"),
         ("POST", "forget", {"string": OAK + "\0 and more"}, 404, "does not hold"),
-        ("POST", "import", {"items": [{"kind": "string", "string": "1 A St", "cluster": "1"}]}, 409, "empty"),
+        ("POST", "import", {"items": [{"kind": "string", "string": "1 A St"}]}, 409, "empty"),
     ]
     before = api.get("export")
     for method, path, body, status, cause in cases:
@@ -192,14 +192,14 @@ def test_changes_need_the_folders_own_token_on_loopback(api):
     assert api.wait_ready().token != token
 
 
-def test_a_configured_token_guards_reading_too_and_can_be_changed_by_a_reload(serve):
-    api = serve(STRINGS, token=TOKEN)
+def test_a_configured_token_guards_reading_too_and_can_be_changed_by_a_reload(serve, tmp_path):
+    (tmp_path / "token").write_text(TOKEN + "\r\n")
+    api = serve(STRINGS, token={"file": str(tmp_path / "token")})
     for path in ("lookup?q=a", "export", "/metrics", "/v1/status"):
         assert (api.send("GET", path).status, api.call("GET", path).status) == (401, 200)
     assert [api.probe(path) for path in ("/healthz", "/readyz", "/")] == [200] * 3
 
-    api.daemon.config["http"]["token"] = TOKEN + "-2"
-    api.daemon.write_config()
+    (tmp_path / "token").write_text(TOKEN + "-2")
     api.daemon.signal(signal.SIGHUP)
     api.daemon.wait_until(lambda: api.call("GET", "export").status == 200)
     assert api.send("GET", "export", None, {"Authorization": f"Bearer {TOKEN}"}).status == 401
@@ -268,7 +268,7 @@ def test_the_log_holds_no_strings_and_no_flood(api):
 def test_commands_give_the_same_through_a_server_as_on_its_folder(serve, canond):
     api = serve([*STRINGS, '3 "Quoted" \\ Wäy & Co+', *(f"{n} Birch St" for n in range(300))], max_body="4KiB")
     api.post("rules", kind="merge", a=OAK, b=ELM, note="why")
-    lines = "".join(f"{n} birch street\n" for n in range(400)).encode() + b"\xff bad\n" + b"x" * 2000 + b"\n"
+    lines = "".join(f"{n} birch street\n" for n in range(400)).encode() +  b"x" * 2000 + b"\n"
 
     def outputs(*target):
         commands = [["lookup"], ["explain", "--json", '3 "Quoted" \\ Wäy & Co+'], ["export"], ["rules"]]

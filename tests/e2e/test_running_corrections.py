@@ -78,7 +78,9 @@ class Pipeline:
 
 
 @pytest.fixture
-def start(kafka, name, config, redis_server, daemon, canond):
+def start(kafka, name, config, redis_server, daemon, canond, tmp_path):
+    (tmp_path / "token").write_text(TOKEN)
+
     def start_pipeline(roles=(["writer"], ["standby"]), dictionary=(), **sections):
         kafka.create_topic(f"{name}.in")
         pipeline = Pipeline(kafka, name, canond, redis_server.client())
@@ -86,7 +88,7 @@ def start(kafka, name, config, redis_server, daemon, canond):
             settings = config(
                 kafka={"session_timeout": "2s"},
                 redis={"url": redis_server.url},
-                http={"listen": f"127.0.0.1:{free_port()}", "token": TOKEN},
+                http={"listen": f"127.0.0.1:{free_port()}", "token": {"file": str(tmp_path / "token")}},
                 dictionaries={"addresses": {"profile": "address", **dict(dictionary)}},
                 **sections,
             )

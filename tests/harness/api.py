@@ -4,6 +4,7 @@ import http.client
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -33,8 +34,8 @@ class Api:
 
     @property
     def token(self) -> str:
-        configured = self.daemon.config["http"].get("token")
-        return configured if isinstance(configured, str) else (self.daemon.state / "token").read_text().strip()
+        source = self.daemon.config["http"].get("token", {"file": self.daemon.state / "token"})
+        return Path(source["file"]).read_text().strip()
 
     def send(
         self, method: str, path: str, body: object = None, headers: Mapping[str, str] | None = None, **query: object
