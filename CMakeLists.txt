@@ -12,6 +12,7 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
 
 option(CANOND_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CANOND_FUZZ "Build tests/fuzz with libFuzzer; needs clang and CANOND_SANITIZE" OFF)
 option(CANOND_WERROR "Treat warnings in the source as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
@@ -24,6 +25,10 @@ include_directories(${CMAKE_SOURCE_DIR})
 if(CANOND_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(CANOND_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # Source targets link this privately; tests do not.

@@ -1,0 +1,12 @@
+# One program holds every target. With CANOND_FUZZ it is libFuzzer; otherwise it replays the files it is given.
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS *.c)
+if(CANOND_FUZZ)
+  list(FILTER fuzz_sources EXCLUDE REGEX "/replay.c$")
+endif()
+add_executable(fuzz ${fuzz_sources})
+target_compile_options(fuzz PRIVATE -Wall -Wextra)
+target_link_libraries(fuzz PRIVATE canond_daemon PkgConfig::JANSSON)
+if(CANOND_FUZZ)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()
