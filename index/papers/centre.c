@@ -68,9 +68,10 @@ static unsigned pick_highest(const struct bar *bars, size_t count, unsigned want
 {
     unsigned size = 0;
     for (size_t i = 0; i < count && wanted; i++) {
-        if (size == wanted && bars[i].count <= highest[size - 1].count)
+        if (size > 0 && size == wanted && bars[i].count <= highest[size - 1].count)
             continue;
-        unsigned at = size < wanted ? size++ : size - 1;
+        unsigned at = size < wanted ? size : wanted - 1;
+        size = at + 1;
         for (; at > 0 && highest[at - 1].count < bars[i].count; at--)
             highest[at] = highest[at - 1];
         highest[at] = bars[i];

@@ -73,10 +73,9 @@ unsigned closs_border(const uint32_t *size, unsigned top, const canond_papers_op
     int range = (int)(options->smoothing == CANOND_SMOOTHING_FIXED ? options->smoothing_range
                                                                    : top / CLOSS_GRAMS_PER_SMOOTHING_STEP);
 
-    int64_t sum[BAG_MAX + 1]; /* drops are compared as sums, so that equal drops are exactly equal */
+    int64_t sum[BAG_MAX + 1] = {0}; /* drops are compared as sums, so that equal drops are exactly equal */
     double average[BAG_MAX + 1];
     for (int overlap = 1; overlap <= (int)top; overlap++) {
-        sum[overlap] = 0;
         for (int near = overlap - range; near <= overlap + range; near++)
             sum[overlap] += size_near(size, top, near);
         average[overlap] = (double)sum[overlap] / (2 * range + 1);

@@ -33,7 +33,7 @@ static bool has_all(const struct corpus *corpus, struct bag tuple, uint32_t stri
             continue;
         }
         struct inverse_list list = inverse_get(&corpus->lists, gram->hash);
-        if (!bsearch(&string, list.ids, list.count, sizeof string, compare_ids))
+        if (!list.count || !bsearch(&string, list.ids, list.count, sizeof string, compare_ids))
             return false;
     }
     return true;
