@@ -4,11 +4,13 @@
 
 #include <curl/curl.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     CONNECT_TIMEOUT_S = 10,
     REPLY_TIMEOUT_S = 300, /* a change waits for its Kafka transaction */
     MOST_REDIRECTS = 64,
+    PAUSE_MS = 250,
     MOST_REPLY_BYTES = 1 << 30,
 };
 
@@ -144,7 +146,7 @@ static bool aim(struct link *link, const char *target, canond_error *error)
 }
 
 /* Instances of a pipeline share their token, so unlike curl this sends it on after a redirect. */
-static bool perform(struct link *link, const char *target, long *status, canond_error *error)
+static bool follow(struct link *link, const char *target, long *status, canond_error *error)
 {
     for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
         if (!aim(link, target, error))
@@ -152,6 +154,8 @@ static bool perform(struct link *link, const char *target, long *status, canond_
         link->received.size = 0;
         link->failure[0] = '\0';
         CURLcode code = curl_easy_perform(link->curl);
+        /* Nothing has changed, and the first instance will soon know the next writer. */
+        *status = code == CURLE_COULDNT_CONNECT && redirects > 0 ? 503 : 0;
         if (code != CURLE_OK)
             return error_set(error, "no answer from %s: %s",
                              redirects ? "the instance that holds the shard" : link->server.text,
@@ -162,6 +166,22 @@ static bool perform(struct link *link, const char *target, long *status, canond_
             return true;
     }
     return error_set(error, "the instances do not agree on which holds the shard; try again");
+}
+
+void link_pause(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = PAUSE_MS * 1000000L}, NULL);
+}
+
+static bool perform(struct link *link, const char *target, long *status, canond_error *error)
+{
+    bool answered = follow(link, target, status, error);
+    for (int pauses = 0; *status == 503 && pauses < LINK_MOST_PAUSES; pauses++) {
+        link_pause();
+        *status = 0;
+        answered = follow(link, target, status, error);
+    }
+    return answered;
 }
 
 bool link_request(struct link *link, const char *method, const char *target, canond_bytes body,

@@ -28,6 +28,10 @@ struct link_reply {
 bool link_request(struct link *link, const char *method, const char *target, canond_bytes body,
                   struct link_reply *reply, canond_error *error);
 
+/* A request that no instance can take yet is repeated after a pause, for as long as a failover takes. */
+#define LINK_MOST_PAUSES 60
+void link_pause(void);
+
 /* Appends `text`, percent-encoded. */
 void url_append_encoded(struct buffer *url, canond_bytes text);
 

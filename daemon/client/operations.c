@@ -53,7 +53,10 @@ static enum outcome operation_change(struct site site, operation_work work, void
 {
     const struct host *host = site.host;
     if (host->shard(host->context, site.shard).role != HOST_WRITER) {
-        error_set(error, "shard %u has no writer at the moment, so nothing changed; try again", site.shard);
+        error_set(
+            error,
+            "nothing changed: shard %u has no writer at the moment, or none whose http.advertise leads to it",
+            site.shard);
         return OUTCOME_ELSEWHERE;
     }
     error->message[0] = '\0';

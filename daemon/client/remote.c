@@ -8,7 +8,6 @@
 
 enum {
     BATCH_ITEMS = 4096,
-    MOST_HOPS = 8,
 };
 
 struct remote {
@@ -151,8 +150,10 @@ static bool settle_batch(struct batch *batch, canond_error *error)
         return false;
     for (size_t i = 0; i < batch->count; i++) {
         for (int hops = 0; location_of(batch->results[i])[0]; hops++) {
-            if (hops == MOST_HOPS)
-                return error_set(error, "the instances do not agree on which holds the shard; try again");
+            if (hops == LINK_MOST_PAUSES)
+                return error_set(error, "no instance takes the strings of one shard; try again");
+            if (hops > 0)
+                link_pause();
             if (!send_batch(batch, location_of(batch->results[i]), error))
                 return false;
         }

@@ -2,6 +2,7 @@
 #include <arpa/inet.h>
 #include <curl/curl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "daemon/config/loader.h"
 
@@ -98,6 +99,16 @@ static bool is_loopback(const char *host)
                                                : strcasecmp(host, "localhost") == 0;
 }
 
+/* No client can be sent to an address that stands for all, so the machine's name takes its place. */
+static const char *usual_advertisement(struct loader *loader, const struct config_http *http)
+{
+    char machine[256];
+    bool everywhere = strcmp(http->host, "0.0.0.0") == 0 || strcmp(http->host, "::") == 0;
+    if (everywhere && gethostname(machine, sizeof machine) == 0)
+        return loader_format(loader, "http://%s%s", machine, strrchr(http->listen, ':'));
+    return loader_format(loader, "http://%s", http->listen);
+}
+
 static bool resolve_listener(struct loader *loader)
 {
     struct config_http *http = &loader->config->http;
@@ -107,6 +118,8 @@ static bool resolve_listener(struct loader *loader)
         !value_whole_number(colon + 1, UINT16_MAX, &http->port))
         return loader_fail(loader, "must be HOST:PORT, such as 127.0.0.1:8470");
     if (!(http->host = without_brackets(loader, http->listen, (size_t)(colon - http->listen))))
+        return false;
+    if (!http->advertise && !(http->advertise = usual_advertisement(loader, http)))
         return false;
     return http->token || is_loopback(http->host) ||
            loader_fail(loader, "is not a loopback address, so http.token must be set");

@@ -114,7 +114,7 @@ const struct setting settings[] = {
     {TOP("http.listen", TEXT, http.listen),
      .text = "`HOST:PORT`. Turns HTTP on. Any host but loopback needs a token."},
     {TOP("http.advertise", TEXT, http.advertise),
-     .text = "The URL to which other instances redirect requests for this one's shards."},
+     .text = "Where other instances send requests for this one's shards; by default, where it listens."},
     {TOP("http.token", SECRET, http.token), .reloadable = true,
      .text = "The bearer token. Corrections always need it."},
     {TOP("http.hosts", LIST, http.hosts), .reloadable = true,

@@ -187,10 +187,9 @@ static void write_verdicts(struct request *request, const struct importing *impo
     yajl_gen_map_open(request->json);
     json_open_array(request->json, "results");
     for (const struct row *row = importing->rows; row < importing->rows + importing->count; row++) {
-        if (row->elsewhere && request_location(request, row->shard, &location))
-            write_note(request, NULL, location.data);
-        else
-            write_note(request, row->refusal, NULL);
+        bool known = row->elsewhere && request_location(request, row->shard, &location);
+        write_note(request, known ? NULL : row->refusal,
+                   row->elsewhere && !location.failed ? location.data : NULL);
     }
     yajl_gen_array_close(request->json);
     yajl_gen_map_close(request->json);

@@ -249,7 +249,7 @@ paths:
                   items: {oneOf: [{type: string, description: A master entry.}, $ref: "#/components/schemas/Item"]}
       responses:
         "200":
-          description: One result for each item, in order. It is empty for an item that was taken.
+          description: One result for each item, in order. It is empty if the item was taken; with `location`, send it there.
           content:
             application/json:
               schema:

@@ -95,11 +95,9 @@ bool request_location(const struct request *request, unsigned shard, struct buff
 {
     const struct host *host = request->site.host;
     struct host_shard holder = host->shard(host->context, shard);
-    size_t size = strlen(holder.writer_url);
-    if (size == 0 || holder.role == HOST_WRITER)
-        return false;
+    size_t size = holder.role == HOST_WRITER ? 0 : strlen(holder.writer_url);
     url->size = 0;
-    buffer_append(url, holder.writer_url, size - (holder.writer_url[size - 1] == '/'));
+    buffer_append(url, holder.writer_url, size - (size > 0 && holder.writer_url[size - 1] == '/'));
     buffer_append_text(url, request->path);
     char separator = '?';
     for (size_t i = 0; i < request->parameter_count; i++) {
@@ -116,7 +114,7 @@ bool request_location(const struct request *request, unsigned shard, struct buff
     if (request->redirect_names_shard)
         snprintf(ending, sizeof ending, "%cshard=%u", separator, shard);
     buffer_append(url, ending, strlen(ending) + 1);
-    return !url->failed;
+    return size > 0 && !url->failed;
 }
 
 void request_put_next(struct request *request, const char *rest)

@@ -50,7 +50,8 @@ bool request_input(struct request *request, canond_input *input);
  * those held here the request is sent on to the next of the others. */
 enum outcome request_locate(struct request *request, operation_work find, void *context);
 
-/* The same request at the writer of `shard`, with a NUL after it. False if that is unknown. */
+/* The same request at the writer of `shard`, with a NUL after it. If that is unknown, it returns false
+ * and leaves only the path and query. */
 bool request_location(const struct request *request, unsigned shard, struct buffer *url);
 
 /* Writes `next`: the query of the following page, which is `rest` in this shard, or else the next shard. */

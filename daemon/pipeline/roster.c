@@ -48,6 +48,10 @@ static void count_member(void *context, const char *member, int32_t partition)
         const char *url = strchr(member, '@');
         seat->dealt = true;
         seat->rivals -= comes_before(member, self, (unsigned)partition);
+        /* Instances on two machines may both listen on loopback, and a redirect would then lead back here. */
+        const char *own_url = strchr(self, '@');
+        if (url && own_url && strcmp(url, own_url) == 0 && strcmp(member, self) != 0)
+            url = NULL;
         snprintf(seat->writer_url, sizeof seat->writer_url, "%s", url ? url + 1 : "");
     }
 }

@@ -82,7 +82,8 @@ def start(kafka, name, config, redis_server, daemon, canond, tmp_path):
     (tmp_path / "token").write_text(TOKEN)
 
     def start_pipeline(roles=(["writer"], ["standby"]), dictionary=(), **sections):
-        kafka.create_topic(f"{name}.in")
+        for topic in ("in", "out"):
+            kafka.create_topic(f"{name}.{topic}", config={"retention.ms": -1})  # some records are dated long ago
         pipeline = Pipeline(kafka, name, canond, redis_server.client())
         for role in roles:
             settings = config(
@@ -106,7 +107,7 @@ def test_rules_hold_everywhere_until_they_are_undone(start):
 
     change = {"kind": "merge", "a": oak, "b": house}
     assert pipeline.standby.send("POST", "rules", change).status == 401
-    redirect = pipeline.standby.call("POST", "rules", change)
+    redirect = wait_until(lambda: (reply := pipeline.standby.call("POST", "rules", change)).status != 503 and reply)
     assert (redirect.status, redirect.headers["Location"]) == (
         307,
         f"{pipeline.writer.url}/v1/dictionaries/addresses/rules",
