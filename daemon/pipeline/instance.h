@@ -44,6 +44,8 @@ void pipeline_wake(struct pipeline *pipeline);
 struct config_batch pipeline_batch(struct pipeline *pipeline);
 
 bool host_init(struct pipeline *pipeline);
+/* Tries until it succeeds, or the pipeline fails or stops. */
+bool pipeline_prepare_topics(struct pipeline *pipeline);
 void *pipeline_survey(void *pipeline);
 
 #endif

@@ -1,5 +1,6 @@
 #include "daemon/pipeline/keys.h"
 
+#include "daemon/pipeline/drain.h"
 #include "daemon/service/clock.h"
 #include "index/base/hash.h"
 
@@ -14,19 +15,13 @@ enum {
     ASK_EVERY_MS = 20,
 };
 
-enum wait {
-    NOT_WAITING,
-    MUST_WAIT,
-    WAITING, /* for the shards to reach `ends` */
-};
-
 struct key_memory {
     uint64_t slots[SLOTS]; /* a key's hash, with its shard in the low bits; 0 is free */
     size_t count;
     bool complete; /* it holds every key that may be unfinished */
-    enum wait wait;
+    bool waiting;
     int64_t asked_at_ms;
-    struct kafka_position ends[CANOND_MAX_SHARDS], reached[CANOND_MAX_SHARDS];
+    struct drain drain;
 };
 
 struct key_memory *key_memory_new(void)
@@ -73,43 +68,26 @@ enum key_advice key_memory_advise(struct key_memory *keys, canond_bytes key, uns
         return KEY_FREE;
     uint64_t tag, slot = *find(keys, key, &tag);
     if (!keys->complete || (slot & SEVERAL_SHARDS)) {
-        keys->wait = MUST_WAIT;
+        keys->waiting = true;
+        keys->drain.has_ends = false;
         return KEY_WAIT;
     }
     *shard = (unsigned)(slot & LOW_BITS);
     return slot ? KEY_FOLLOW : KEY_FREE;
 }
 
-static bool shards_have_finished(struct key_memory *keys, struct pipeline *pipeline)
-{
-    canond_error error;
-    unsigned shards = pipeline->shard_count;
-    if (keys->wait == MUST_WAIT) {
-        for (unsigned i = 0; i < shards; i++)
-            keys->ends[i] = keys->reached[i] =
-                (struct kafka_position){pipeline->topics.written[TOPIC_ROUTED].name, (int32_t)i, 0};
-        if (!kafka_admin_offsets(pipeline->cluster.admin, KAFKA_LATEST, keys->ends, shards, &error))
-            return false;
-        keys->wait = WAITING;
-    }
-    bool finished = kafka_admin_committed(pipeline->cluster.admin, keys->reached, shards, &error);
-    for (unsigned i = 0; finished && i < shards; i++)
-        finished = keys->ends[i].offset == 0 || keys->reached[i].offset >= keys->ends[i].offset;
-    return finished;
-}
-
 bool key_memory_may_go_on(struct key_memory *keys, struct pipeline *pipeline)
 {
-    if (keys->wait == NOT_WAITING)
+    if (!keys->waiting)
         return true;
     if (clock_steady_ms() - keys->asked_at_ms < ASK_EVERY_MS)
         return false;
     keys->asked_at_ms = clock_steady_ms();
-    if (!shards_have_finished(keys, pipeline))
+    if (!drain_is_finished(&keys->drain, pipeline))
         return false;
     memset(keys->slots, 0, sizeof keys->slots);
     keys->count = 0;
     keys->complete = true;
-    keys->wait = NOT_WAITING;
+    keys->waiting = false;
     return true;
 }

@@ -14,7 +14,7 @@ bool outlet_open(struct outlet *outlet, const struct cluster *cluster, const str
     char id[KAFKA_TOPIC_SIZE + 16];
     snprintf(id, sizeof id, "%s.%u", topics->written[TOPIC_CHANGELOG].name, shard);
     struct kafka_producer_options options = {id, timeout_ms, topics_batch_bytes(topics)};
-    *outlet = (struct outlet){.topics = topics, .shard = shard, .json = yajl_gen_alloc(NULL)};
+    *outlet = (struct outlet){.topics = topics, .shard = shard, .changelog = TOPIC_CHANGELOG, .json = yajl_gen_alloc(NULL)};
     if (!outlet->json)
         return error_set(error, "out of memory");
     outlet->producer = kafka_producer_new(&cluster->settings, &options, error);
@@ -41,7 +41,7 @@ bool outlet_failed(const struct outlet *outlet)
 
 static void send_to_changelog(struct outlet *outlet, canond_bytes key, canond_bytes payload, int64_t *offset)
 {
-    struct kafka_message message = {TOPIC_CHANGELOG, (int32_t)outlet->shard, .key = key, .offset = offset};
+    struct kafka_message message = {outlet->changelog, (int32_t)outlet->shard, .key = key, .offset = offset};
     if (payload.data) {
         changelog_wrap(&outlet->value, outlet->identity, key, payload);
         message.value = buffer_bytes(&outlet->value);

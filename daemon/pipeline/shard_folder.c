@@ -32,6 +32,7 @@ static canond_status open_dictionaries(struct shard *shard, canond_error *error)
         struct shard_dictionary *dictionary = &shard->dictionaries[i];
         struct state_dictionary_options options = dictionary_options(&config->dictionaries[i]);
         dictionary->events = (struct event_source){&shard->events, i};
+        options.engine.transactional = true;
         options.engine.on_event = event_log_add;
         options.engine.event_context = &dictionary->events;
         status = state_dictionary_open(shard->state, &options, &dictionary->stored, error);

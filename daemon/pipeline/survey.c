@@ -30,7 +30,7 @@ static void report_outage(struct pipeline *pipeline, canond_error *error)
     log_warning("%s", error->message);
 }
 
-static bool prepare_topics(struct pipeline *pipeline)
+bool pipeline_prepare_topics(struct pipeline *pipeline)
 {
     health_report(HEALTH_KAFKA, "connecting");
     for (unsigned tries = 0; !pipeline->stopping; tries++) {
@@ -125,7 +125,7 @@ static void run_member(struct pipeline *pipeline)
 void *pipeline_survey(void *context)
 {
     struct pipeline *pipeline = context;
-    if (prepare_topics(pipeline))
+    if (pipeline_prepare_topics(pipeline))
         run_member(pipeline);
     pipeline->stopped = true;
     return NULL;

@@ -25,15 +25,11 @@ struct writer {
 static bool open_feeds(struct writer *writer, canond_error *error)
 {
     const struct pipeline *pipeline = writer->term.shard->pipeline;
-    enum feed_kind kinds[2];
-    size_t count = 0;
-    if (!pipeline->draining)
-        kinds[count++] = pipeline->shard_count > 1 ? FEED_TO_ROUTE : FEED_DIRECT;
-    if (pipeline->shard_count > 1)
-        kinds[count++] = FEED_ROUTED;
-    for (size_t i = 0; i < count; i++)
-        if (!feed_open(&writer->feeds[writer->feed_count++], &writer->term, kinds[i], error))
-            return false;
+    bool sharded = pipeline->shard_count > 1;
+    writer->feed_count = sharded ? 2 : 1;
+    if (!feed_open(&writer->feeds[0], &writer->term, sharded ? FEED_TO_ROUTE : FEED_DIRECT, error) ||
+        (sharded && !feed_open(&writer->feeds[1], &writer->term, FEED_ROUTED, error)))
+        return false;
     writer->term.batch = record_batch_new(&pipeline->config->records, error);
     return writer->term.batch != NULL;
 }
@@ -141,12 +137,13 @@ static enum kafka_outcome step(struct writer *writer)
     }
     if (shard->changes.first)
         outcome = run_change(term, shard->changes.first);
-    for (size_t i = 0; outcome == KAFKA_DONE && i < writer->feed_count; i++) {
+    size_t first_feed = shard->pipeline->draining ? 1 : 0;
+    for (size_t i = first_feed; outcome == KAFKA_DONE && i < writer->feed_count; i++) {
         bool busy = shard->changes.first || i + 1 < writer->feed_count;
         outcome = batch_run(term, &writer->feeds[i], busy ? 0 : IDLE_MS);
         feed_report_lag(&writer->feeds[i], &shard->marker);
     }
-    if (writer->feed_count == 0)
+    if (first_feed == writer->feed_count)
         pipeline_pause(shard->pipeline, IDLE_MS);
     watch_size(writer);
     shard_watch_store(shard);
