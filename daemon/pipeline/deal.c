@@ -13,7 +13,8 @@ struct dealing {
 static bool is_here(const struct deal *deal, canond_bytes scope, canond_bytes string)
 {
     canond_input input = {.string = string, .scope = scope};
-    return route_shard(deal->config->routing.by, (unsigned)deal->config->shards, &input) == deal->outlet->shard;
+    return route_shard(deal->config->routing.by, (unsigned)deal->config->shards, &input) ==
+           deal->outlet->shard;
 }
 
 static bool note(struct dealing *dealing, canond_status status)
@@ -67,7 +68,8 @@ static bool deal_rule(void *context, const canond_rule *rule)
                  : rule->kind == CANOND_RULE_SEPARATE)
         return true;
     dealing->failed = true;
-    return error_set(dealing->error, "cannot keep the rule %s of %s: %s", id, dealing->deal->name, cause.message);
+    return error_set(dealing->error, "cannot keep the rule %s of %s: %s", id, dealing->deal->name,
+                     cause.message);
 }
 
 bool deal_out(struct deal *deal, canond_dictionary *from, canond_error *error)

@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum rank {
-    RANK_NONE,       /* may be left out or spelled out: a postcode, an ordinal */
-    RANK_SECONDARY,  /* of a flat or a road */
-    RANK_LONG,       /* as long as a postcode, but standing where a house number would */
+    RANK_NONE,      /* may be left out or spelled out: a postcode, an ordinal */
+    RANK_SECONDARY, /* of a flat or a road */
+    RANK_LONG,      /* as long as a postcode, but standing where a house number would */
     RANK_PLAIN,
 };
 
@@ -20,7 +20,8 @@ enum {
 
 /* Lower case, between spaces. */
 static const char SECONDARY_WORDS[] =
-    " ap app appt apartment apt bldg block box building bureau cr dept escalier etage fl flat floor flr highway hwy "
+    " ap app appt apartment apt bldg block box building bureau cr dept escalier etage fl flat floor flr "
+    "highway hwy "
     "int interno level lot lvl office piso planta plot pmb rm room route rt rte scala shop space spc sr ste "
     "studio suite trlr unit units us whg wohnung ";
 static const char ORDINAL_ENDINGS[] = " st nd rd th er re eme ";
@@ -44,7 +45,8 @@ static char byte_at(canond_bytes text, size_t at)
 static size_t read_digit(canond_bytes text, size_t at, unsigned *digit)
 {
     bool wide = byte_at(text, at) == '\xef' && byte_at(text, at + 1) == '\xbc';
-    *digit = wide ? (unsigned char)byte_at(text, at + 2) - 0x90U : (unsigned char)byte_at(text, at) - (unsigned)'0';
+    *digit = wide ? (unsigned char)byte_at(text, at + 2) - 0x90U
+                  : (unsigned char)byte_at(text, at) - (unsigned)'0';
     if (*digit > 9)
         return 0;
     return wide ? 3 : 1;
@@ -92,8 +94,9 @@ static bool is_listed(const char *list, canond_bytes text, size_t start, size_t 
 static bool is_secondary(canond_bytes text, const struct number *number, bool first)
 {
     size_t at = number->start;
-    if (letters_before(text, at - (byte_at(text, at - 1) == '-')) == 1)
-        at -= 1 + (byte_at(text, at - 1) == '-');
+    size_t dash = byte_at(text, at - 1) == '-';
+    if (letters_before(text, at - dash) == 1)
+        at -= dash + 1;
     bool hashed = false;
     for (char byte; (byte = byte_at(text, at - 1)) && strchr(" .#:-", byte); at--)
         hashed |= byte == '#';
@@ -155,7 +158,8 @@ uint64_t house_number_of(canond_bytes address)
         }
         /* The rest of a range, a fraction or a ZIP+4 goes with its start. */
         at = number.end + letters_from(address, number.end);
-        while ((byte_at(address, at) == '-' || byte_at(address, at) == '/') && read_number(address, at + 1).digits)
+        while ((byte_at(address, at) == '-' || byte_at(address, at) == '/') &&
+               read_number(address, at + 1).digits)
             at = read_number(address, at + 1).end;
         at--;
         first = false;

@@ -14,7 +14,8 @@ bool outlet_open(struct outlet *outlet, const struct cluster *cluster, const str
     char id[KAFKA_TOPIC_SIZE + 16];
     snprintf(id, sizeof id, "%s.%u", topics->written[TOPIC_CHANGELOG].name, shard);
     struct kafka_producer_options options = {id, timeout_ms, topics_batch_bytes(topics)};
-    *outlet = (struct outlet){.topics = topics, .shard = shard, .changelog = TOPIC_CHANGELOG, .json = yajl_gen_alloc(NULL)};
+    *outlet = (struct outlet){
+        .topics = topics, .shard = shard, .changelog = TOPIC_CHANGELOG, .json = yajl_gen_alloc(NULL)};
     if (!outlet->json)
         return error_set(error, "out of memory");
     outlet->producer = kafka_producer_new(&cluster->settings, &options, error);

@@ -15,8 +15,8 @@
 struct outlet {
     struct kafka_producer *producer;
     const struct topics *topics;
-    unsigned shard;    /* whose changelog and events it writes */
-    uint64_t identity; /* of that changelog */
+    unsigned shard;     /* whose changelog and events it writes */
+    uint64_t identity;  /* of that changelog */
     unsigned changelog; /* its number with the producer */
     yajl_gen json;
     struct buffer key, value, text;

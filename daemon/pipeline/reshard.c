@@ -37,7 +37,8 @@ static bool check_stopped(struct pipeline *pipeline, canond_error *error)
             error_set(error, "an instance of %s is running: stop them all first", pipeline->config->name));
 }
 
-/* Running it would create the topics of a pipeline that never was. One shard may be a folder filled offline. */
+/* Running it would create the topics of a pipeline that never was. One shard may be a folder filled offline.
+ */
 static bool check_exists(struct pipeline *old, canond_error *error)
 {
     const char *changelog = old->topics.written[TOPIC_CHANGELOG].name;
@@ -55,7 +56,8 @@ static bool drain_old(struct pipeline *old, canond_error *error)
     if (!check_exists(old, error) || !check_stopped(old, error) || !pipeline_start(old, error))
         return false;
     struct drain drain = {0};
-    while (!old->failed && !(pipeline_status(old).writing == old->shard_count && drain_is_finished(&drain, old)))
+    while (!old->failed &&
+           !(pipeline_status(old).writing == old->shard_count && drain_is_finished(&drain, old)))
         pipeline_pause(old, PAUSE_MS);
     pipeline_stop(old);
     while (!old->stopped)
@@ -88,7 +90,8 @@ static bool inherit_offsets(const struct move *move, struct shard *shard)
              input++)
             if (strcmp(input->topic, routed) != 0 &&
                 starts_reader_of(input->topic, input->partition, move->new->shard_count) == shard->number &&
-                !marker_add(&shard->marker, &(struct kafka_position){input->topic, input->partition, input->committed}))
+                !marker_add(&shard->marker,
+                            &(struct kafka_position){input->topic, input->partition, input->committed}))
                 return false;
     }
     return true;

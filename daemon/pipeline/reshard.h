@@ -10,6 +10,7 @@ struct reshard_summary {
 };
 
 /* `config` has the new number of shards. */
-bool reshard(const struct config *config, unsigned from, struct reshard_summary *summary, canond_error *error);
+bool reshard(const struct config *config, unsigned from, struct reshard_summary *summary,
+             canond_error *error);
 
 #endif

@@ -1,0 +1,127 @@
+"""Several shards: routing, instances that come and go, and moving to more."""
+
+import json
+import random
+
+from harness import Record, wait_until
+from harness.api import Api
+from harness.daemon import BY_HOUSE_NUMBER
+from harness.labelled import generate, pair_f1
+from harness.streams import QUICK_FAILOVER, addresses, answer, answers, as_orders, lines, listening, rows, streamed
+
+
+def numbered(strings, first=0):
+    return [Record(json.dumps({"address": s}).encode(), str(n).encode()) for n, s in enumerate(strings, first)]
+
+
+def by_number(records):
+    return sorted(records, key=lambda record: int(record.key))
+
+
+def test_four_shards_are_as_accurate_as_one_while_instances_come_and_go(kafka, name, config, daemon):
+    data = generate("address", 4000, 7)
+    strings, entities = data.texts(), data.entities()
+    kafka.create_topic(f"{name}.in", 3)
+    first, second = (
+        daemon(config(kafka=QUICK_FAILOVER, shards=4, routing=BY_HOUSE_NUMBER, batch={"records": 100}), start=False)
+        for _ in "ab"
+    )
+    steps = [first.start, second.start, first.kill, first.start, second.stop]
+    size = len(strings) // len(steps)
+    for done, step in enumerate(steps):
+        kafka.produce(f"{name}.in", numbered(strings[done * size : (done + 1) * size], done * size))
+        step()
+        if step in (first.start, second.start):
+            step.__self__.wait_log("writing")
+        kafka.read(f"{name}.out", (done + 1) * size, alive=[first, second])
+
+    out = by_number(kafka.read(f"{name}.out"))
+    assert [record.json["address"] for record in out] == strings
+    assert all(not record.headers for record in out)
+    assert [r.partition for r in out] == [r.partition for r in by_number(kafka.read(f"{name}.in"))]
+    sharded, single = ([cluster for _, cluster in found] for found in (answers(out), streamed(strings)))
+    assert pair_f1(entities, sharded) >= pair_f1(entities, single) - 0.01
+
+
+def test_scopes_never_meet_and_a_key_keeps_its_order_with_its_tombstones(kafka, name, config, daemon):
+    chooser = random.Random(3)
+    sent = []
+    for number in range(600):
+        key = chooser.randrange(40)
+        value = json.dumps({"n": number, "tenant": f"t{key % 8}", "address": "7 Mill Lane"}).encode()
+        sent.append(Record(None if chooser.random() < 0.2 else value, str(key).encode(), [("n", b"%d" % number)]))
+    kafka.produce(f"{name}.in", [*sent, b"not json"])
+    running = daemon(config(scope="tenant", shards=3, routing={"by": "scope"}, batch={"records": 150}))
+    out = kafka.read(f"{name}.out", len(sent), alive=[running])
+
+    def by_key(records):
+        return [(r.key, r.headers, r.value is None) for r in sorted(records, key=lambda record: record.key)]
+
+    assert by_key(out) == by_key(sent)
+    pairs = {(record.json["tenant"], answer(record)["cluster"]) for record in out if record.value}
+    assert len(pairs) == len({cluster for _, cluster in pairs}) == 8
+    assert kafka.read(f"{name}.rejected", 1)[0].header("canond.offset") == "600"
+
+
+def test_an_instance_holds_only_its_own_shards_and_those_it_stands_by_for(config, daemon):
+    sections = {"kafka": QUICK_FAILOVER, "shards": 3, "routing": BY_HOUSE_NUMBER}
+    apis = [Api(daemon(config(http=listening(), **sections))).wait_ready() for _ in range(3)]
+
+    def settled():
+        shards = zip(*(api.roles() for api in apis), strict=True)
+        return all(sorted(roles) == ["absent", "standby", "writer"] for roles in shards)
+
+    wait_until(settled, "one writer and one standby for each shard")
+    assert all(api.roles().count("writer") == 1 for api in apis)
+
+
+def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, daemon, canond):
+    strings = addresses(3000)
+    running = daemon(config(http=listening()), start=False)
+    api = Api(running)
+
+    def reshard(shards, earlier, **options):
+        running.config.update(shards=shards, routing=BY_HOUSE_NUMBER)
+        running.write_config()
+        return canond("reshard", "-c", running.config_path, "--from", earlier, **options)
+
+    def look_up():
+        return rows(canond("lookup", "--server", api.url, input=lines(strings[:1000])).stdout)
+
+    kafka.produce(f"{name}.in", numbered(strings[:1000]))
+    kafka.read(f"{name}.out", 1000, alive=[running.start()])
+    api.post("rules", kind="merge", a="12 Quince Road", b="12 The Old Orchard")
+    rules, before = api.get("rules"), look_up()
+    assert "stop them all" in reshard(2, 1, check=False).stderr
+    running.stop()
+    assert running.start().wait_exit() == 1 and "canond reshard" in running.log
+
+    assert "0 of them had to leave" in reshard(2, 1).stdout
+    running.start()
+    api.wait_ready("writer", "writer")
+    assert (api.get("rules"), look_up()) == (rules, before)
+    assert api.lookup("12 Quince Road")["cluster"] == api.lookup("12 The Old Orchard")["cluster"]
+
+    # Stopped in full flow, so that routed records are left over.
+    kafka.produce(f"{name}.in", numbered(strings[1000:], 1000))
+    running.stop()
+    reshard(5, 2)
+    out = by_number(kafka.read(f"{name}.out", len(strings), alive=[running.start()]))
+    assert [record.json["address"] for record in out] == strings
+    opened = {r.json["address"]: answer(r)["cluster"] for r in reversed(out) if answer(r)["match"] == "new"}
+    numbers = {(cluster, api.lookup(string)["cluster"]) for string, cluster in opened.items()}
+    assert len(numbers) == len({cluster for cluster, _ in numbers}), "an id was used for two things"
+
+    old = daemon(config())
+    assert old.wait_exit() == 1 and "needs `shards: 2`" in old.log
+
+
+def test_a_folder_that_was_filled_offline_is_dealt_out(kafka, name, config, daemon, canond):
+    strings = addresses(1000)
+    kafka.produce(f"{name}.in", as_orders(["1 History Road"]))
+    running = daemon(config(shards=2, routing=BY_HOUSE_NUMBER, input={"start": "latest"}), start=False)
+    learned = rows(canond("clean", "--profile", "address", "--state", running.state, input=lines(strings)).stdout)
+    assert running.start().wait_exit() == 1 and "reshard --from 1" in running.log
+    canond("reshard", "-c", running.config_path, "--from", 1)
+    kafka.produce(f"{name}.in", as_orders(strings[:1]))
+    assert answers(kafka.read(f"{name}.out", 1, alive=[running.start()])) == learned[:1]
