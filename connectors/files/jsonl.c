@@ -138,13 +138,14 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
         note_record(reader, row->text);
         return TAKE_DONE;
     }
-    if (status == RECORD_REJECTED && strcmp(fault.cause, "too_large") == 0) {
+    if (status == RECORD_REJECTED && strcmp(fault.cause, "too_large") == 0 &&
+        !table->layout.one_string_a_row) {
         table_note_too_long(table, row->line);
         return TAKE_DONE;
     }
     error_set(error, "%s", status == RECORD_NO_MEMORY ? "out of memory" : fault.message);
     if (status == RECORD_REJECTED && strcmp(fault.cause, "invalid_json") == 0)
-        error_set(error, "%s; JSON Lines has one whole object on each line", error->message);
+        error_set(error, "%s (JSON Lines has one whole object on each line)", error->message);
     return table_refuse(table, error);
 }
 

@@ -46,18 +46,20 @@ static canond_bytes trim(canond_bytes text)
     return text;
 }
 
-static bool read_json_item(struct importing *importing, canond_bytes line, struct item *item, canond_error *error)
+static bool read_json_item(struct importing *importing, canond_bytes line, struct item *item,
+                           canond_error *error)
 {
     struct json_document *document = BUFFER_PUSH(&importing->documents, struct json_document);
     if (!document)
         return error_set(error, "out of memory");
     *document = (struct json_document){0};
-    return (json_parse(line, MOST_JSON_VALUES, document, error) && item_read_json(document->root, item, error)) ||
+    return (json_parse(line, MOST_JSON_VALUES, document, error) &&
+            item_read_json(document->root, item, error)) ||
            error_set(error, "%s; for a list of your own, name the member with --field", error->message);
 }
 
-static bool read_item(struct importing *importing, const struct table_batch *batch, size_t row, struct item *item,
-                      canond_error *error)
+static bool read_item(struct importing *importing, const struct table_batch *batch, size_t row,
+                      struct item *item, canond_error *error)
 {
     const canond_bytes *extras = batch->extras + row * importing->layout.extra_count;
     if (importing->kind == LIST_CSV_EXPORT)
@@ -84,7 +86,8 @@ static bool read_items(struct importing *importing, const struct table_batch *ba
         struct item item;
         uint64_t line = table_line(importing->table, row);
         if (!read_item(importing, batch, row, &item, error))
-            return error_set(error, "%s, line %" PRIu64 ": %s", table_name(importing->table), line, error->message);
+            return error_set(error, "%s, line %" PRIu64 ": %s", table_name(importing->table), line,
+                             error->message);
         if (item.kind == ITEM_MASTER && item.master.string.size == 0 && item.master.reference.size == 0)
             continue;
         buffer_append(&importing->items, &item, sizeof item);
@@ -129,7 +132,9 @@ static bool check_references(struct importing *importing, canond_error *error)
         qsort(uses, count, sizeof *uses, compare_uses);
     for (size_t i = 1; i < count; i++)
         if (uses[i].reference == uses[i - 1].reference && uses[i].string != uses[i - 1].string)
-            return error_set(error, "%s: lines %" PRIu64 " and %" PRIu64 " give one id to two strings; keep one, and merge the other into it",
+            return error_set(error,
+                             "%s: lines %" PRIu64 " and %" PRIu64
+                             " give one id to two strings; keep one, and merge the other into it",
                              table_name(importing->table), uses[i - 1].line, uses[i].line);
     buffer_free(&importing->reference_uses);
     return true;
@@ -159,7 +164,8 @@ static bool choose_kind(const struct arguments *arguments, struct importing *imp
 {
     struct table_layout *layout = &importing->layout;
     canond_bytes text;
-    if (!input_choose_format(arguments, importing->table, layout, error) || !table_peek(importing->table, &text, error))
+    if (!input_choose_format(arguments, importing->table, layout, error) ||
+        !table_peek(importing->table, &text, error))
         return false;
     if (layout->field_count) {
         layout->extras[0] = argument_text(arguments, "id", NULL);
@@ -184,21 +190,28 @@ static bool run_pass(struct importing *importing, struct pass pass, canond_error
 
 static bool check(const struct arguments *arguments, struct importing *importing, canond_error *error)
 {
-    importing->table = table_open(arguments->operands[0], argument_text(arguments, "encoding", NULL), true, error);
+    importing->table =
+        table_open(arguments->operands[0], argument_text(arguments, "encoding", NULL), true, error);
     return importing->table && choose_kind(arguments, importing, error) &&
            run_pass(importing, (struct pass){.label = "checking", .handle = check_batch}, error) &&
            check_references(importing, error);
 }
 
-static bool import(const struct arguments *arguments, struct client *client, void *context, canond_error *error)
+static bool import(const struct arguments *arguments, struct client *client, void *context,
+                   canond_error *error)
 {
     (void)arguments;
     struct importing *importing = context;
     importing->client = client;
     if (!run_pass(importing, (struct pass){.label = "importing", .handle = import_batch}, error))
         return false;
-    return !importing->refused || error_set(error, "%" PRIu64 " of %" PRIu64 " rows were left out; the rest are imported",
-                                            importing->refused, importing->rows);
+    /* An empty list still creates the dictionary. */
+    if (importing->rows == 0 &&
+        !client_import(client, &(struct item){0}, 0, report_refusal, importing, error))
+        return false;
+    return !importing->refused ||
+           error_set(error, "%" PRIu64 " of %" PRIu64 " rows were left out; the rest are imported",
+                     importing->refused, importing->rows);
 }
 
 static int run(const struct arguments *arguments)
@@ -227,15 +240,18 @@ const struct command import_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Load a master list, or an export",
-    .details = "Each string of LIST (- for standard input) becomes the canonical form of a cluster of its own. A "
-               "newer list with the same ids updates them. What `canond export` wrote is recognised, and goes into "
-               "an empty dictionary.",
+    .details =
+        "Each string of LIST (- for standard input) becomes the canonical form of a cluster of its own. A "
+        "newer list with the same ids updates them. What `canond export` wrote is recognised, and goes into "
+        "an empty dictionary.",
     .options =
         (const struct command_option[]){
             TARGET_OPTIONS,
             PROFILE_OPTION,
             INPUT_OPTIONS,
-            {.name = "id", .value = "NAME", .help = "the column or path of your own id, which answers then carry"},
+            {.name = "id",
+             .value = "NAME",
+             .help = "the column or path of your own id, which answers then carry"},
             {0},
         },
     .run = run,
