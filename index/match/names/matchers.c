@@ -5,10 +5,10 @@
 #include "index/match/names/parse.h"
 
 enum {
-    DISTINCT_SPELLING = 512,
+    
     DISTINCT_STANDING = 16,
     UNRELATED_STANDING = 16,
-    ANY_STANDING = 64,
+    ANY_STANDING = 48,
 };
 
 static bool is_prose(const canond_profile *profile)
@@ -81,7 +81,7 @@ static struct comparison compare(struct evidence *evidence, const struct side *a
     if (by_wording < HORIZON || reason)
         trial_charge_spellings(&trial);
     /* A typo between two real names must not link them. */
-    bool respelt = trial.distance - by_wording >= (uint32_t)DISTINCT_SPELLING;
+    bool respelt = trial.distance - by_wording >= HORIZON / 2;
     bool unrelated =
         trial.aligned[0].unpaired && trial.aligned[1].unpaired && !trial.anchored && by_wording >= HORIZON;
     bool distinct = (respelt && trial.standing >= DISTINCT_STANDING) ||

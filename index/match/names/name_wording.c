@@ -12,25 +12,25 @@ enum {
     REGION_LEFT_OUT = -8,
     COMMON_LEFT_OUT = -24,
     OWN_LEFT_OUT = -96,
-    INITIAL_LEFT_OUT = -48,
+    INITIAL_LEFT_OUT = -32,
     REPEAT_LEFT_OUT = -24,
     OWN_AT_START = -48,
 
     FIRM_EXTENDED = 16,
     TIDINESS_SLOPE = 32,
     NOT_AT_END = -24,
-    EACH_FURTHER_WORD = -8,
+    
     BOTH_SIDES = -48,
     NOTHING_DISTINCTIVE = -96,
-    INVERTED = 96, /* "Smith, John" */
-    ROTATED = 24,
+    INVERTED = 80, /* "Smith, John" */
+    ROTATED = 8,
     SHUFFLED = -40,
 
     MESSINESS_SLOPE = 32,
     LOPSIDED_SLOPE = 6,
-    STANDING_SLOPE = 8,
-    SURPLUS_SLOPE = 4,
-    CONTEXT_SLOPE = 2,
+    STANDING_SLOPE = 10,
+    SURPLUS_SLOPE = 2,
+    CONTEXT_SLOPE = 4,
 };
 
 /* The words of one side that the other lacks. */
@@ -99,7 +99,7 @@ static struct extras find_extras(const struct aligned *side)
             extras.aside = extras.aside ? extras.aside : token;
         } else {
             int odds = main_word_odds(side->tokens, token, i >= end);
-            extras.main_odds = extras.main ? smaller(extras.main_odds, odds) + EACH_FURTHER_WORD : odds;
+            extras.main_odds = extras.main ? smaller(extras.main_odds, odds)  : odds;
             extras.main = extras.main ? extras.main : token;
         }
     }

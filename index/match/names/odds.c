@@ -5,14 +5,14 @@
 #define HALVING (3 * BIT)
 
 enum {
-    USUAL_REPEATS = 20, /* a dictionary says nothing either way if one form in this many comes again */
+    USUAL_REPEATS = 36, /* a dictionary says nothing either way if one form in this many comes again */
     REPEATS_PRIOR = 3,  /* it takes this many such forms, or the lack of them, to start saying anything */
     LEAST_MESSINESS = -128,
     MOST_MESSINESS = 32,
     FORMS_PRIOR = 1024, /* a small dictionary is a sample of a world of at least this many things */
-    KNOWN_WORD_INFORMATION = 64,
+    KNOWN_WORD_INFORMATION = 80,
     INFORMATION_A_LETTER = 32,
-    MOST_SURPLUS = 320,
+    MOST_SURPLUS = 256,
 };
 
 int trial_information(const struct trial *trial, const struct token *token)

@@ -8,7 +8,7 @@ enum {
     TYPO_A_LETTER = 24, /* a longer word is less likely to lie near another by chance */
     TYPO_LONGEST = 14,
     TYPO_COST_SLOPE = 16,
-    TYPO_SOUNDS_REAL = -48, /* "wellington" and "wallington" */
+    TYPO_SOUNDS_REAL = -64, /* "wellington" and "wallington" */
     TYPO_AT_END = -40,      /* "robert" and "roberta" */
     TYPO_TRANSLITERATED = 64,
     TYPO_OF_KNOWN_WORD = 56,
@@ -17,21 +17,22 @@ enum {
     TYPO_SILENT_ENDING = 96,
     TYPO_SWAPPED = 0,
     TYPO_ONE_GAP = 0,
-    TYPO_UNSAYABLE = 24,
-    TYPO_ONE_LETTER = 0,
+    TYPO_UNSAYABLE = 8,
+    TYPO_ONE_LETTER = -16,
     TYPO_BY_EAR_SLOPE = 16,
-    TYPO_TIDINESS_SLOPE = 20,
+    TYPO_TIDINESS_SLOPE = 24,
     TYPO_LOPSIDED_KNEE = 32,
-    TYPO_VERY_LOPSIDED_SLOPE = 12,
-    TYPO_STANDING_IN_CONTEXT_SLOPE = 4,
+    TYPO_VERY_LOPSIDED_SLOPE = 10,
+    TYPO_STANDING_IN_CONTEXT_SLOPE = 2,
     TYPO_CROWD_SLOPE = 3,
-    TYPO_STANDING_BESIDE_ONE_SLOPE = 32,
-    TYPO_CONTEXT_SLOPE = 4,
-    CLIP_A_SHARED_WORD = 0,
-    CLIP_OF_ONE_LETTER = 0,
+TYPO_REPEATED = -32,
+    TYPO_STANDING_BESIDE_ONE_SLOPE = 12,
+    TYPO_CONTEXT_SLOPE = 6,
+    CLIP_A_SHARED_WORD = 16,
+    CLIP_OF_ONE_LETTER = 32,
     PLURAL_BASE = -32,
     PLURAL_A_LETTER = 4,
-    PLURAL_SURPLUS_SLOPE = 6,
+    PLURAL_SURPLUS_SLOPE = 10,
     TYPO_SURPLUS_SLOPE = 3,
     TYPO_MESSINESS_SLOPE = 24,
     TYPO_LOPSIDED_SLOPE = 24,
@@ -50,7 +51,7 @@ enum {
     CLIP_SURPLUS_SLOPE = 8,
     CLIP_MESSINESS_SLOPE = 24,
     CLIP_LOPSIDED_SLOPE = 12,
-    CLIP_STANDING_SLOPE = 8,
+    CLIP_STANDING_SLOPE = 10,
 };
 
 /* The uses of a word other than by the form that it is in. */
@@ -152,7 +153,8 @@ static int typo_odds(const struct trial *trial, const struct token *a, const str
                                 : trial->context   ? TYPO_STANDING_BESIDE_ONE_SLOPE
                                                    : TYPO_STANDING_SLOPE) +
         (trial->messiness > 0 ? scaled(trial->messiness, trial->context * TYPO_CONTEXT_SLOPE) : 0);
-    if (token_is_plural_of(longer, shorter))
+    support += trial->standing && !trial->context ? TYPO_REPEATED : 0;
+if (token_is_plural_of(longer, shorter))
         return PLURAL_BASE + clamp(length, 0, TYPO_LONGEST) * PLURAL_A_LETTER + support +
                scaled(trial->surplus, PLURAL_SURPLUS_SLOPE) +
                (longer->role == ROLE_COMMON ? TYPO_OF_KNOWN_WORD : 0);
@@ -160,7 +162,8 @@ static int typo_odds(const struct trial *trial, const struct token *a, const str
     int edit = edit_odds(shorter, longer, cost);
     if (edit == TYPO_SOUNDS_REAL && trial->messiness > 0)
         edit += scaled(trial->messiness, TYPO_BY_EAR_SLOPE);
-    return TYPO_BASE + clamp(length, 0, TYPO_LONGEST) * TYPO_A_LETTER -
+    /* Long real words come in families too, so only a stream vouches for the longest. */
+return TYPO_BASE + clamp(length, 0, trial->messiness > BIT ? 2 * TYPO_LONGEST : TYPO_LONGEST) * TYPO_A_LETTER -
            scaled((int)cost * BIT, TYPO_COST_SLOPE) + edit + attestation_odds(trial, a, b) + support +
            scaled(trial->surplus, trial->surplus > 0 ? TYPO_SURPLUS_SLOPE : TYPO_CROWD_SLOPE);
 }
