@@ -65,7 +65,7 @@ struct comparison {
 
 /* Room for whatever `read` works out once for the other calls, such as hashed keys. */
 struct probe {
-    uint64_t words[14];
+    uint64_t words[26];
 };
 
 /* The matcher's own containers. */

@@ -157,7 +157,7 @@ static unsigned cell_cost(cost_row *row, int k, const struct letters *a, int i, 
         return least(best, row[-1][k]);
     best = least(best, row[-1][k] + replacement_cost(*x, *y, at_start && (i == 1 || j == 1)));
     if (x[0] == y[-1] && x[-1] == y[0] && !is_hard(*x) && !is_hard(*y))
-        best = least(best, row[-2][k] + swap_cost(at_start && i == 2));
+        best = least(best, row[-2][k] + swap_cost(at_start && (i == 2 || j == 2)));
     if (x[-1] == 'p' && x[0] == 'h' && y[0] == 'f')
         best = least(best, row[-2][k + 1] + TYPO_SPELLING);
     if (y[-1] == 'p' && y[0] == 'h' && x[0] == 'f')
@@ -207,38 +207,53 @@ static bool is_ascii(char byte)
     return !(byte & 0x80);
 }
 
-/* Most typos are one edit of ASCII, which needs no table. `at` is where the words part, and `longer` has
- * `differing` bytes before they meet again. Returns 0 for anything else. */
-static unsigned single_edit_cost(const char *longer, size_t size, const char *shorter, size_t added,
-                                 size_t at, size_t differing)
+/* The bytes that two words have in common at either end. */
+struct ends {
+    size_t head, tail;
+};
+
+static struct ends common_ends(const char *a, size_t a_size, const char *b, size_t b_size)
 {
-    const char *x = longer + at;
-    const char *y = shorter + at;
-    if (added > 1 || differing > 2 - added || !is_ascii(*x))
+    size_t shorter = a_size < b_size ? a_size : b_size;
+    struct ends ends = {0};
+    while (ends.head < shorter && a[ends.head] == b[ends.head])
+        ends.head++;
+    while (ends.head + ends.tail < shorter && a[a_size - 1 - ends.tail] == b[b_size - 1 - ends.tail])
+        ends.tail++;
+    return ends;
+}
+
+/* Most typos are one edit of ASCII, which needs no table. Returns 0 for anything else. */
+static unsigned single_edit_cost(const char *a, size_t a_size, const char *b, size_t b_size, struct ends ends)
+{
+    size_t size = a_size > b_size ? a_size : b_size;
+    size_t added = 2 * size - a_size - b_size;
+    size_t differing = size - ends.head - ends.tail;
+    const char *x = (a_size > b_size ? a : b) + ends.head;
+    const char *y = (a_size > b_size ? b : a) + ends.head;
+    if (!differing || added + differing > 2 || !is_ascii(*x))
         return 0;
     if (added)
-        return gap_cost(at ? (uint8_t)x[-1] : 0, (uint8_t)*x, at + 1 < size ? (uint8_t)x[1] : 0, !at);
+        return gap_cost(ends.head ? (uint8_t)x[-1] : 0, (uint8_t)*x, ends.tail ? (uint8_t)x[1] : 0,
+                        !ends.head);
     if (differing == 1)
-        return replacement_cost((uint8_t)*x, (uint8_t)*y, !at);
-    return x[0] == y[1] && x[1] == y[0] && is_latin(*x) && is_latin(*y) ? swap_cost(!at) : 0;
+        return replacement_cost((uint8_t)*x, (uint8_t)*y, !ends.head);
+    return x[0] == y[1] && x[1] == y[0] && is_latin(*x) && is_latin(*y) ? swap_cost(!ends.head) : 0;
+}
+
+bool typo_is_single(const char *a, size_t a_size, const char *b, size_t b_size)
+{
+    return single_edit_cost(a, a_size, b, b_size, common_ends(a, a_size, b, b_size));
 }
 
 unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, unsigned limit)
 {
-    size_t shorter = a_size < b_size ? a_size : b_size;
-    size_t head = 0;
-    while (head < shorter && a[head] == b[head])
-        head++;
-    if (head == a_size && head == b_size)
-        return 0;
-    size_t tail = 0;
-    while (head + tail < shorter && a[a_size - 1 - tail] == b[b_size - 1 - tail])
-        tail++;
-    unsigned single = a_size >= b_size
-                          ? single_edit_cost(a, a_size, b, a_size - b_size, head, a_size - head - tail)
-                          : single_edit_cost(b, b_size, a, b_size - a_size, head, b_size - head - tail);
-    if (single)
+    struct ends ends = common_ends(a, a_size, b, b_size);
+    unsigned single = single_edit_cost(a, a_size, b, b_size, ends);
+    if (single || (ends.head == a_size && ends.head == b_size))
         return single;
+    size_t head = ends.head;
+    size_t tail = ends.tail;
     head = head > CONTEXT ? head - CONTEXT : 0;
     while (head && is_continuation(a[head]))
         head--;

@@ -3,6 +3,7 @@
 #ifndef CANOND_TYPO_H
 #define CANOND_TYPO_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,9 @@ enum {
 /* Symmetric. Returns more than `limit`, quickly, if the cost is more than `limit`. Takes UTF-8, and edits
  * whole characters. Words that differ over more than 64 characters are past any limit. */
 unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, unsigned limit);
+
+/* Whether the words are equal but for one edit of ASCII, however unlikely. */
+bool typo_is_single(const char *a, size_t a_size, const char *b, size_t b_size);
 
 /* The set of a word's letters: bit 1 for a, to bit 26 for z. Other bytes share these bits. */
 static inline uint32_t typo_letters(const char *text, size_t size)

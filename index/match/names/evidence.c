@@ -14,7 +14,7 @@ static uint64_t census_key(uint64_t scope, enum census_count count)
 
 void names_evidence_init(struct evidence *evidence, struct memory *memory, bool prose)
 {
-    inverse_init(&evidence->skeletons, memory, false);
+    inverse_init(&evidence->wholes, memory, false);
     inverse_init(&evidence->sketched, memory, true);
     tally_init(&evidence->counts, memory);
     evidence->prose = prose;
@@ -22,37 +22,37 @@ void names_evidence_init(struct evidence *evidence, struct memory *memory, bool 
 
 void names_evidence_regions(struct evidence *evidence, region_visitor visit, void *context)
 {
-    inverse_regions(&evidence->skeletons, visit, context);
+    inverse_regions(&evidence->wholes, visit, context);
     inverse_regions(&evidence->sketched, visit, context);
     visit(context, &evidence->counts.table.region);
 }
 
-#define PROBE_SIZE (sizeof(struct probe) / sizeof(uint64_t))
+/* The processor follows a longer list by itself. */
+#define SKETCHES_AHEAD 48
+#define SKETCHES_A_LINE 8
 
-/* A probe holds the skeleton, then as many other keys as fit, then 0. */
-void names_probe(const struct phrase *phrase, bool prose, struct probe *probe)
+static void prefetch_sketches(const struct inverse *inverse, uint64_t hash)
 {
-    struct tokens tokens;
-    struct keys keys;
-    tokens_read(&tokens, phrase);
-    keys_make(&keys, &tokens, phrase->scope, prose);
-    *probe = (struct probe){{keys.skeleton}};
-    size_t count = 1;
-    for (unsigned i = 0; i < keys.piece_count; i++)
-        probe->words[count++] = keys.piece[i].hash;
-    for (unsigned i = 0; i < keys.word_count && count < PROBE_SIZE; i++)
-        probe->words[count++] = keys.word[i].hash;
+    struct inverse_list list = inverse_get(inverse, hash);
+    if (!list.count)
+        return;
+    for (uint32_t i = 0; i < list.count && i < SKETCHES_AHEAD; i += SKETCHES_A_LINE)
+        __builtin_prefetch(list.sketches + i);
+    __builtin_prefetch(list.sketches + list.count);
+    __builtin_prefetch(list.ids + list.count);
 }
 
 void names_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage)
 {
-    if (!stage)
-        inverse_prefetch(&evidence->skeletons, probe->words[0]);
-    for (size_t i = 1; i < PROBE_SIZE && probe->words[i]; i++) {
+    struct keys keys;
+    keys_from_probe(&keys, probe, NULL, evidence->prose);
+    for (unsigned i = 0; i < 2 && keys.whole[i] && !stage; i++)
+        inverse_prefetch(&evidence->wholes, keys.whole[i]);
+    for (unsigned i = 0; i < keys.ends.words && i < KEYS_IN_PROBE; i++) {
         if (stage)
-            inverse_prefetch_list(&evidence->sketched, probe->words[i]);
+            prefetch_sketches(&evidence->sketched, keys.key[i].hash);
         else
-            inverse_prefetch(&evidence->sketched, probe->words[i]);
+            inverse_prefetch(&evidence->sketched, keys.key[i].hash);
     }
 }
 
@@ -64,28 +64,17 @@ static void change_list(struct inverse *inverse, struct key key, uint32_t form, 
         inverse_remove(inverse, key.hash, form);
 }
 
-/* Legal forms, links and regions are not counted, and nothing asks about them. */
-static bool is_tallied(const struct token *token)
-{
-    return token->role == ROLE_COMMON || token->role == ROLE_CONTRAST;
-}
-
 void names_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
                 uint32_t form, int change)
 {
-    (void)probe;
-    struct tokens tokens;
     struct keys keys;
-    tokens_read(&tokens, phrase);
-    keys_make(&keys, &tokens, phrase->scope, evidence->prose);
-    change_list(&evidence->skeletons, (struct key){keys.skeleton, 0}, form, change);
-    for (unsigned i = 0; i < keys.piece_count; i++)
-        change_list(&evidence->sketched, keys.piece[i], form, change);
-    for (unsigned i = 0; i < keys.word_count; i++)
-        change_list(&evidence->sketched, keys.word[i], form, change);
-    for (unsigned i = 0; i < tokens.count; i++)
-        if (is_tallied(&tokens.token[i]))
-            tally_add(&evidence->counts, key_of_word(&tokens.token[i], phrase->scope), change);
+    keys_from_probe(&keys, probe, phrase, evidence->prose);
+    for (unsigned i = 0; i < 2 && keys.whole[i]; i++)
+        change_list(&evidence->wholes, (struct key){keys.whole[i], 0}, form, change);
+    for (unsigned i = 0; i < keys.ends.words; i++)
+        change_list(&evidence->sketched, keys.key[i], form, change);
+    for (unsigned i = keys.ends.words; i < keys.ends.counted; i++)
+        tally_add(&evidence->counts, keys.key[i].hash, change);
     tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_FORMS), change);
 }
 
@@ -104,7 +93,7 @@ struct census names_census(const struct evidence *evidence, uint64_t scope)
 
 uint32_t names_word_uses(const struct evidence *evidence, const struct token *token, uint64_t scope)
 {
-    if (key_is_made_for(token))
+    if (word_is_filed(token))
         return inverse_get(&evidence->sketched, key_of_word(token, scope)).count;
-    return is_tallied(token) ? tally_get(&evidence->counts, key_of_word(token, scope)) : 0;
+    return word_is_counted(token) ? tally_get(&evidence->counts, key_of_word(token, scope)) : 0;
 }

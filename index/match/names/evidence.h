@@ -9,7 +9,7 @@
 #include "index/match/names/keys.h"
 
 struct evidence {
-    struct inverse skeletons;
+    struct inverse wholes;   /* anagrams and sounds */
     struct inverse sketched; /* words and pieces */
     struct tally counts;     /* of the words that have no key, and the census of each scope */
     bool prose;
@@ -23,7 +23,6 @@ struct census {
 void names_evidence_init(struct evidence *evidence, struct memory *memory, bool prose);
 void names_evidence_regions(struct evidence *evidence, region_visitor visit, void *context);
 
-void names_probe(const struct phrase *phrase, bool prose, struct probe *probe);
 void names_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage);
 void names_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
                 uint32_t form, int change);

@@ -1,6 +1,7 @@
 #include "index/match/names/keys.h"
 
 #include "index/base/hash.h"
+#include "index/profile/lexicon.h"
 
 #define PIECE_LENGTH 3
 #define SHORT_WORD 5
@@ -33,39 +34,42 @@ static unsigned letter_code(const char *last)
 }
 
 /* Consonants that are taken for each other have one sound; vowels and h have none. */
-static const uint8_t sounds[128] = {
-    ['b'] = 1,  ['c'] = 2,  ['d'] = 3,  ['f'] = 4,  ['g'] = 5, ['j'] = 5,  ['k'] = 2,
-    ['l'] = 6,  ['m'] = 7,  ['n'] = 8,  ['p'] = 9,  ['q'] = 2, ['r'] = 10, ['s'] = 2,
-    ['t'] = 11, ['v'] = 12, ['w'] = 13, ['x'] = 14, ['z'] = 2,
-};
+static uint64_t key_of_sounds(const struct token *token, uint64_t seed)
+{
+    static const uint8_t sounds[128] = {
+        ['b'] = 1,  ['c'] = 2,  ['d'] = 3,  ['f'] = 4,  ['g'] = 5, ['j'] = 5,  ['k'] = 2,
+        ['l'] = 6,  ['m'] = 7,  ['n'] = 8,  ['p'] = 9,  ['q'] = 2, ['r'] = 10, ['s'] = 2,
+        ['t'] = 11, ['v'] = 12, ['w'] = 13, ['x'] = 14, ['z'] = 2,
+    };
+    uint64_t counts = 0; /* four bits a sound, and the first sound in the lowest four */
+    for (unsigned at = 0, last = 0; at < token->size; at++) {
+        unsigned sound = sounds[token->text[at] & 0x7F];
+        counts += (counts ? 0 : sound) + ((uint64_t)(sound && sound != last) << 4 * sound);
+        last = sound;
+    }
+    return scramble(scramble(counts) + seed);
+}
 
-struct skeleton {
-    uint64_t counts; /* four bits a sound */
-    uint64_t others; /* a sum over the characters of other scripts */
-    unsigned first, last;
+struct anagram {
+    uint64_t sum;
+    uint32_t last; /* a letter that repeats it adds nothing */
 };
 
 /* Returns the set of the word's letters. */
-static uint32_t add_letters(struct skeleton *skeleton, const struct token *token)
+static uint32_t add_letters(struct anagram *anagram, const struct token *token)
 {
     uint32_t letters = 0;
-    uint64_t character = 0;
-    for (unsigned at = 0; at < token->size; at++) {
-        uint8_t byte = (uint8_t)token->text[at];
-        if (byte < 0x80) {
-            unsigned sound = sounds[byte];
-            skeleton->counts += (uint64_t)(sound && sound != skeleton->last) << 4 * sound;
-            skeleton->last = sound;
-            skeleton->first = skeleton->first ? skeleton->first : sound;
-        } else {
-            character = (byte >= 0xC0 ? 0 : character << 8) | byte;
-            if (at + 1 < token->size && (token->text[at + 1] & 0xC0) == 0x80)
-                continue;
-            skeleton->others += character != skeleton->last ? scramble(character) : 0;
-            skeleton->last = (unsigned)character;
-        }
-        letters |= 1U << (byte & 31);
+    uint32_t last = anagram->last;
+    uint64_t sum = anagram->sum;
+    unsigned width = token_width(token);
+    for (unsigned at = 0; at + width <= token->size; at += width) {
+        uint32_t character = (uint32_t)lexicon_head(token->text + at, width);
+        uint64_t spread = character * UINT64_C(0x9e3779b97f4a7c15);
+        sum += character == last ? 0 : spread * (spread >> 32);
+        last = character;
+        letters |= 1U << (character >> 8 * (width - 1) & 31);
     }
+    *anagram = (struct anagram){sum, last};
     return letters;
 }
 
@@ -90,14 +94,24 @@ static struct key piece_of(const struct token *token, enum key_kind kind, unsign
                         codes >> piece_bits | (uint64_t)letters << 32};
 }
 
-/* The words of a form that pieces are made from, or that stand beside them. */
+/* The words of a form other than numbers, links, legal forms and regions. */
 struct core {
     const struct token *token[TOKENS_MAX];
     uint32_t letters[TOKENS_MAX];
     unsigned count;
     uint32_t all_letters, shared_letters; /* in any word, and in more than one */
+    uint64_t initials;                    /* a sum */
     uint64_t seed;                        /* the scope and the numbers, which must agree */
 };
+
+static void core_add(struct core *core, const struct token *token, uint32_t letters)
+{
+    core->token[core->count] = token;
+    core->letters[core->count++] = letters;
+    core->shared_letters |= core->all_letters & letters;
+    core->all_letters |= letters;
+    core->initials += initial_of(token);
+}
 
 /* The letters of all words but one, which has `own`. */
 static uint32_t letters_beside(const struct core *core, uint32_t own)
@@ -111,22 +125,19 @@ static void add_lone_pieces(struct keys *keys, const struct core *core)
     for (unsigned length = token_length(token) <= SHORT_WORD ? 2 : PIECE_LENGTH; length <= PIECE_LENGTH;
          length++)
         for (enum key_kind kind = KEY_HEAD; kind <= KEY_TAIL; kind++)
-            keys->piece[keys->piece_count++] = piece_of(token, kind, length, core->seed, core->letters[0]);
+            keys->key[keys->ends.pieces++] = piece_of(token, kind, length, core->seed, core->letters[0]);
+    if (token_width(token) == 1)
+        keys->whole[1] = key_of_sounds(token, core->seed);
 }
 
 static void add_pieces(struct keys *keys, const struct core *core, unsigned index)
 {
     const struct token *token = core->token[index];
-    uint64_t initials = 0;
-    for (unsigned i = 0; i < core->count; i++)
-        initials += i == index ? 0 : initial_of(core->token[i]);
     uint32_t letters = letters_beside(core, core->letters[index]);
-    /* Endings are far less varied than beginnings, so a tail keeps its word's initial too. */
-    const struct token *beside = core->token[index + 1 < core->count ? index + 1 : index - 1];
-    keys->piece[keys->piece_count++] =
-        piece_of(token, KEY_HEAD, PIECE_LENGTH, core->seed + initials, letters);
-    keys->piece[keys->piece_count++] = piece_of(
-        token, KEY_TAIL, PIECE_LENGTH, core->seed + 3 * initial_of(token) + initial_of(beside), letters);
+    /* Endings are far less varied than beginnings, so a tail needs its word's own initial too. */
+    uint64_t context = core->seed + core->initials + initial_of(token);
+    for (enum key_kind kind = KEY_HEAD; kind <= KEY_TAIL; kind++)
+        keys->key[keys->ends.pieces++] = piece_of(token, kind, PIECE_LENGTH, context, letters);
 }
 
 static bool wants_pieces(const struct token *token)
@@ -136,11 +147,9 @@ static bool wants_pieces(const struct token *token)
 
 static void make_pieces(struct keys *keys, const struct core *core)
 {
-    keys->piece_count = 0;
-    keys->one_word = core->count == 1;
     if (!core->count || token_is_syllabic(core->token[0]))
         return;
-    if (keys->one_word) {
+    if (core->count == 1) {
         add_lone_pieces(keys, core);
         return;
     }
@@ -149,8 +158,8 @@ static void make_pieces(struct keys *keys, const struct core *core)
     for (unsigned i = 0; i <= last; i += core->count > KEYS_MAX_PIECES / 2 ? last : 1)
         if (wants_pieces(core->token[i]))
             add_pieces(keys, core, i);
-    /* With no such word, or one alone, "genral motors" must still meet "general motors". */
-    if (!keys->piece_count) {
+    /* With no such word, "genral motors" must still meet "general motors". */
+    if (!keys->ends.pieces) {
         add_pieces(keys, core, 0);
         add_pieces(keys, core, last);
     }
@@ -161,36 +170,59 @@ static uint64_t sketch_bits(uint64_t word_key, bool prose)
     return prose ? UINT64_C(1) << (word_key & 63) : 1U << (word_key & 31) | 1U << (word_key >> 5 & 31);
 }
 
-void keys_make(struct keys *keys, const struct tokens *tokens, uint64_t scope, bool prose)
+static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose)
 {
-    struct skeleton skeleton = {0};
+    struct tokens tokens;
+    tokens_read(&tokens, phrase);
     struct core core;
-    core.count = 0;
-    core.seed = scope;
-    keys->word_count = 0;
+    core.count = core.all_letters = core.shared_letters = 0;
+    core.initials = 0;
+    core.seed = phrase->scope;
+    struct anagram anagram = {0};
+    struct key words[TOKENS_MAX]; /* for now, each with its own letters */
     uint64_t sketch = 0;
-    core.all_letters = core.shared_letters = 0;
-    for (const struct token *token = tokens->token; token < tokens->token + tokens->count; token++) {
+    for (unsigned i = 0; i < tokens.count; i++) {
+        const struct token *token = &tokens.token[i];
+        words[i] = (struct key){0};
         if (token->role == ROLE_LINK)
-            add_letters(&skeleton, token); /* "de witt" and "dewitt" */
-        if (token->role == ROLE_LEGAL || token->role == ROLE_LINK || token->role == ROLE_REGION)
+            add_letters(&anagram, token); /* "de witt" and "dewitt" */
+        if (token->role == ROLE_LINK || token->role == ROLE_LEGAL || token->role == ROLE_REGION)
             continue;
-        uint64_t word_key = key_of_word(token, scope);
-        sketch |= sketch_bits(word_key, prose);
-        uint32_t letters = 0;
-        if (token->role == ROLE_NUMBER) {
-            core.seed += word_key;
-        } else {
-            core.token[core.count] = token;
-            core.letters[core.count++] = letters = add_letters(&skeleton, token);
-            core.shared_letters |= core.all_letters & letters;
-            core.all_letters |= letters;
-        }
-        if (key_is_made_for(token))
-            keys->word[keys->word_count++] = (struct key){word_key, letters};
+        words[i].hash = key_of_word(token, phrase->scope);
+        sketch |= sketch_bits(words[i].hash, prose);
+        if (token->role == ROLE_NUMBER)
+            core.seed += words[i].hash;
+        else
+            core_add(&core, token, (uint32_t)(words[i].sketch = add_letters(&anagram, token)));
     }
-    for (struct key *key = keys->word; key < keys->word + keys->word_count; key++)
-        key->sketch = prose ? sketch : sketch | (uint64_t)letters_beside(&core, (uint32_t)key->sketch) << 32;
-    keys->skeleton = scramble(scramble(skeleton.counts + skeleton.first) + skeleton.others + core.seed);
+
+    keys->ends = (struct key_counts){.one_word = core.count == 1};
+    keys->whole[0] = scramble(anagram.sum + core.seed);
+    keys->whole[1] = 0;
     make_pieces(keys, &core);
+    uint16_t end = keys->ends.pieces;
+    for (unsigned i = 0; i < tokens.count; i++) {
+        uint64_t letters = prose ? 0 : letters_beside(&core, (uint32_t)words[i].sketch);
+        if (word_is_filed(&tokens.token[i]))
+            keys->key[end++] = (struct key){words[i].hash, sketch | letters << 32};
+    }
+    keys->ends.words = end;
+    for (unsigned i = 0; i < tokens.count; i++)
+        if (word_is_counted(&tokens.token[i]))
+            keys->key[end++] = words[i];
+    keys->ends.counted = end;
+}
+
+void keys_to_probe(struct probe *probe, const struct phrase *phrase, bool prose)
+{
+    struct keys keys;
+    keys_make(&keys, phrase, prose);
+    memcpy(probe, &keys, sizeof *probe);
+}
+
+void keys_from_probe(struct keys *keys, const struct probe *probe, const struct phrase *phrase, bool prose)
+{
+    memcpy(keys, probe, sizeof *probe);
+    if (phrase && keys->ends.counted > KEYS_IN_PROBE)
+        keys_make(keys, phrase, prose);
 }

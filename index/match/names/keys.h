@@ -1,24 +1,26 @@
 /* The keys under which a form is filed. Each kind survives other differences:
  *
  *   "wynkoop meyer dental inc"
- *   skeleton   the consonants, in any order     swaps, doubled letters, vowels, spacing, word order
- *   word       wynkoop, meyer                   anything that happens to the other words
+ *   anagram    the letters, in any order        swaps, doubled letters, spacing, word order
+ *   sounds     a lone word's consonants         any number of those, and of wrong vowels
  *   piece      wyn.. ..oop mey.. ..yer          one edit in each word
+ *   word       wynkoop, meyer                   anything that happens to the other words
  *
- * A piece is a q-gram at one end of a word, with the initials of the words around it. One edit leaves a word
- * at least one of its two. Common words and legal forms make long lists that say little, and get no keys. */
+ * A piece is the q-gram at one end of a word, with the initials of the other words. One edit leaves a word at
+ * least one of its two. Common words and legal forms would make long lists that say little, and get no keys.
+ */
 #ifndef CANOND_NAMES_KEYS_H
 #define CANOND_NAMES_KEYS_H
 
+#include "index/match/matcher.h"
 #include "index/match/names/tokens.h"
 
-/* A piece's sketch: the next six letters inwards, five bits each, then the set of the form's other letters.
- */
 #define PIECE_LETTER_BITS 5
 #define PIECE_REST_BITS 30
 
-/* A word's sketch: in a text, a bit for each of its words. In a name, two of 32 bits for each, then the set
- * of the other words' letters. */
+/* The high half of a sketch is the set of the other words' letters, or of a lone word's own. The low half is,
+ * for a piece, the next six letters inwards, and for a word, two bits for each word of the name. In a text,
+ * all of a word's sketch is one bit for each word. */
 struct key {
     uint64_t hash;
     uint64_t sketch;
@@ -26,21 +28,33 @@ struct key {
 
 #define KEYS_MAX_PIECES 8
 
-struct keys {
-    uint64_t skeleton;
-
-    unsigned piece_count, word_count;
-    bool one_word; /* then its pieces' sketches hold the set of its own letters */
-    struct key piece[KEYS_MAX_PIECES];
-    struct key word[TOKENS_MAX];
+/* Keys end where the next kind begins. Those of `counted` words are not filed, only counted. */
+struct key_counts {
+    uint16_t pieces, words, counted;
+    bool one_word;
 };
 
-void keys_make(struct keys *keys, const struct tokens *tokens, uint64_t scope, bool prose);
+struct keys {
+    struct key_counts ends;
+    uint64_t whole[2]; /* anagram, then sounds or 0; they need no sketch */
+    struct key key[KEYS_MAX_PIECES + TOKENS_MAX];
+};
 
-/* Whether the word has a key. */
-static inline bool key_is_made_for(const struct token *token)
+/* A probe is the start of a struct keys, and holds all the keys of most forms. */
+#define KEYS_IN_PROBE ((sizeof(struct probe) - offsetof(struct keys, key)) / sizeof(struct key))
+
+void keys_to_probe(struct probe *probe, const struct phrase *phrase, bool prose);
+/* Without `phrase`, only the keys that the probe holds are filled in. */
+void keys_from_probe(struct keys *keys, const struct probe *probe, const struct phrase *phrase, bool prose);
+
+static inline bool word_is_filed(const struct token *token)
 {
     return (token_is_distinctive(token) && !token_is_initial(token)) || token->role == ROLE_NUMBER;
+}
+
+static inline bool word_is_counted(const struct token *token)
+{
+    return token->role == ROLE_COMMON || token->role == ROLE_CONTRAST;
 }
 
 uint64_t key_of_word(const struct token *token, uint64_t scope);

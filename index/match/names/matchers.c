@@ -5,7 +5,7 @@
 #include "index/match/names/parse.h"
 
 enum {
-    
+
     DISTINCT_STANDING = 16,
     UNRELATED_STANDING = 16,
     ANY_STANDING = 48,
@@ -18,7 +18,7 @@ static bool is_prose(const canond_profile *profile)
 
 static void read_probe(const canond_profile *profile, const struct phrase *phrase, struct probe *probe)
 {
-    names_probe(phrase, is_prose(profile), probe);
+    keys_to_probe(probe, phrase, is_prose(profile));
 }
 
 static const char *role_name(uint8_t role)

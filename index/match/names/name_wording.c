@@ -19,7 +19,7 @@ enum {
     FIRM_EXTENDED = 16,
     TIDINESS_SLOPE = 32,
     NOT_AT_END = -24,
-    
+
     BOTH_SIDES = -48,
     NOTHING_DISTINCTIVE = -96,
     INVERTED = 80, /* "Smith, John" */
@@ -99,7 +99,7 @@ static struct extras find_extras(const struct aligned *side)
             extras.aside = extras.aside ? extras.aside : token;
         } else {
             int odds = main_word_odds(side->tokens, token, i >= end);
-            extras.main_odds = extras.main ? smaller(extras.main_odds, odds)  : odds;
+            extras.main_odds = extras.main ? smaller(extras.main_odds, odds) : odds;
             extras.main = extras.main ? extras.main : token;
         }
     }

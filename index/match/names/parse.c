@@ -61,7 +61,8 @@ static unsigned class_here(const struct parser *parser, const struct lexeme *lex
               : is_a(lexeme, CLASS_LEGAL_FORM))
         return first ? CLASS_LEADING_LEGAL_FORM : CLASS_LEGAL_FORM;
 
-    if (is_a(lexeme, CLASS_LINK) && !parser->keep_ignored && (!parser->at_last_word || (!letter && !first)))
+    if (is_a(lexeme, CLASS_LINK) && !parser->keep_ignored && (parser->prose || !letter) &&
+        (!parser->at_last_word || (!letter && !first)))
         return CLASS_LINK;
     static const unsigned anywhere[] = {CLASS_NUMBER, CLASS_CONTRAST, CLASS_COMMON, CLASS_PROPER};
     for (size_t i = 0; i < sizeof anywhere / sizeof *anywhere; i++)
@@ -183,7 +184,7 @@ static unsigned roman_value(struct lexicon_text text)
     static const char *const tens[] = {"lxxx", "lxx", "lx", "l", "xl", "xxx", "xx", "x", ""};
     static const char *const ones[] = {"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"};
     for (uint32_t at = 0; at < text.size; at++)
-        if (!strchr("ivxl", text.text[at]))
+        if (text.text[at] != 'i' && text.text[at] != 'v' && text.text[at] != 'x' && text.text[at] != 'l')
             return 0;
     if (text.size <= 2 && (text.text[0] == 'l' || (text.size == 1 && text.text[0] == 'x')))
         return 0;
@@ -212,13 +213,16 @@ static bool emit_numeral(struct parser *parser, struct lexicon_text text, const 
  * passing for a word of the name. */
 static const struct lexeme *mistyped_legal_form(const struct parser *parser, struct lexicon_text text)
 {
-    static const char forms[][16] = {"incorporated", "corporation", "limited", "company"};
+    static const struct {
+        char text[15];
+        uint8_t size;
+    } forms[] = {{"incorporated", 12}, {"corporation", 11}, {"limited", 7}, {"company", 7}};
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
-        size_t size = text.text[0] == forms[i][0] ? strlen(forms[i]) : 0;
-        unsigned limit = size > 8 ? TYPO_OTHER : TYPO_GAP;
-        if (size && text.size + 1 >= size && text.size <= size + 1 &&
-            typo_cost(text.text, text.size, forms[i], size, limit) <= limit)
-            return lexicon_find(parser->lexicon, forms[i], size);
+        const char *form = forms[i].text;
+        size_t size = forms[i].size;
+        if (text.text[0] == *form && text.size + 1 >= size && text.size <= size + 1 &&
+            typo_is_single(text.text, text.size, form, size))
+            return lexicon_find(parser->lexicon, form, size);
     }
     return NULL;
 }
@@ -244,7 +248,7 @@ static const struct word *parse_letters(struct parser *parser, const struct word
     }
     if (!lexeme && last == first && emit_numeral(parser, text, last + 1))
         return last + 1;
-    if (!lexeme && !parser->prose && parser->phrase->size)
+    if (!lexeme && !parser->prose && parser->phrase->size && !last[1].size)
         lexeme = mistyped_legal_form(parser, text);
     parser->at_last_word = lexeme && ends_name(parser, last + 1);
     emit_word(parser, text, lexeme);

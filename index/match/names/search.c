@@ -7,7 +7,7 @@ enum {
     SHORT_LIST = 20,
     SMALL_DICTIONARY = 4096,
     ONE_WORD_PATIENCE = 32,
-    LONGEST_SKELETON_LIST = 64,
+    LONGEST_WHOLE_LIST = 64,
     LONGEST_PIECE_LIST = 4096,
     LONGEST_NAME_WORD_LIST = 256,
     LONGEST_TEXT_WORD_LIST = 1024,
@@ -48,20 +48,16 @@ static void shortlist_flush(struct shortlist *shortlist, struct region *forms)
     shortlist->count = 0;
 }
 
-/* Whether at most one edit parts two runs of letters that may have been cut short. */
+/* Whether at most one edit parts two runs of letters that may have been cut short. It may err towards yes. */
 static inline bool within_one_edit(uint32_t a, uint32_t b)
 {
-    const uint32_t letter = (1U << PIECE_LETTER_BITS) - 1;
-    unsigned same =
-        (unsigned)__builtin_ctz((a ^ b) | 1U << PIECE_REST_BITS) / PIECE_LETTER_BITS * PIECE_LETTER_BITS;
-    a >>= same;
-    b >>= same;
-    uint32_t a_next = a >> PIECE_LETTER_BITS;
-    uint32_t b_next = b >> PIECE_LETTER_BITS;
-    uint32_t known = ((1U << PIECE_REST_BITS) - 1) >> same >> PIECE_LETTER_BITS;
-    uint32_t swapped =
-        (a_next & ~letter) << PIECE_LETTER_BITS | (a & letter) << PIECE_LETTER_BITS | (a_next & letter);
-    return (a_next == b_next) | (a_next == (b & known)) | (b_next == (a & known)) | (swapped == b);
+    const unsigned letter = PIECE_LETTER_BITS;
+    uint32_t odd = a ^ b;
+    uint32_t onwards = odd | -odd; /* from the first difference */
+    uint32_t known = onwards & ((1U << (PIECE_REST_BITS - letter)) - 1);
+    bool replaced = !(odd >> letter & onwards);
+    bool swapped = !(odd >> 2 * letter & onwards) & !((odd ^ odd >> letter) & onwards & ~(onwards << letter));
+    return replaced | swapped | !((a >> letter ^ b) & known) | !((b >> letter ^ a) & known);
 }
 
 static bool one_holds_the_other(uint32_t a, uint32_t b)
@@ -117,11 +113,11 @@ struct search {
     struct shortlist shortlist;
 };
 
-static void search_skeleton(struct search *search)
+static void search_whole(struct search *search, uint64_t hash)
 {
-    struct inverse_list list = inverse_get(&search->evidence->skeletons, search->keys.skeleton);
+    struct inverse_list list = inverse_get(&search->evidence->wholes, hash);
     size_t size = list.count * sizeof *list.ids;
-    if (size && list.count <= LONGEST_SKELETON_LIST)
+    if (size && list.count <= LONGEST_WHOLE_LIST)
         memcpy(region_append(search->forms, size), list.ids, size);
 }
 
@@ -130,7 +126,7 @@ static void search_piece(struct search *search, struct key key)
     struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
     if (list.count > LONGEST_PIECE_LIST)
         return;
-    bool one_word = search->keys.one_word;
+    bool one_word = search->keys.ends.one_word;
     bool loose = list.count <= search->short_list * (one_word ? ONE_WORD_PATIENCE : 1);
     for (uint32_t i = 0; i < list.count; i++)
         shortlist_add(&search->shortlist, &list.ids[i],
@@ -152,8 +148,8 @@ static void search_name_word(struct search *search, struct key key)
 static void search_text_words(struct search *search)
 {
     unsigned long_lists = 0;
-    for (const struct key *key = search->keys.word; key < search->keys.word + search->keys.word_count;
-         key++) {
+    const struct keys *keys = &search->keys;
+    for (const struct key *key = keys->key + keys->ends.pieces; key < keys->key + keys->ends.words; key++) {
         struct inverse_list list = inverse_get(&search->evidence->sketched, key->hash);
         bool loose = list.count <= search->short_list;
         if (list.count > LONGEST_TEXT_WORD_LIST || (!loose && long_lists++ >= MOST_TEXT_WORD_LISTS))
@@ -167,11 +163,13 @@ static void search_text_words(struct search *search)
 void names_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
                   struct region *forms)
 {
-    (void)probe;
+
     struct search search;
-    struct tokens tokens;
-    tokens_read(&tokens, &a->phrase);
-    keys_make(&search.keys, &tokens, a->phrase.scope, evidence->prose);
+    const struct keys *keys = &search.keys;
+    keys_from_probe(&search.keys, probe, &a->phrase, evidence->prose);
+    if (a->filed) /* a form that is decided again comes with no hints ahead */
+        for (unsigned stage = 0; stage < 2; stage++)
+            names_prefetch(evidence, probe, stage);
     search.evidence = evidence;
     search.forms = forms;
     search.shortlist.count = 0;
@@ -179,12 +177,13 @@ void names_search(struct evidence *evidence, const struct side *a, const struct 
     search.short_list =
         SHORT_LIST * SMALL_DICTIONARY / (names_census(evidence, a->phrase.scope).forms + SMALL_DICTIONARY);
 
-    search_skeleton(&search);
-    for (unsigned i = 0; i < search.keys.piece_count; i++)
-        search_piece(&search, search.keys.piece[i]);
+    for (unsigned i = 0; i < 2 && keys->whole[i]; i++)
+        search_whole(&search, keys->whole[i]);
+    for (unsigned i = 0; i < keys->ends.pieces; i++)
+        search_piece(&search, keys->key[i]);
     if (evidence->prose)
         search_text_words(&search);
     else
-        for (unsigned i = 0; i < search.keys.word_count; i++)
-            search_name_word(&search, search.keys.word[i]);
+        for (unsigned i = keys->ends.pieces; i < keys->ends.words; i++)
+            search_name_word(&search, keys->key[i]);
 }

@@ -1,5 +1,6 @@
 /* The odds that two paired words are one word, spelt or spaced or shortened in two ways. */
 #include "index/match/names/odds.h"
+#include "index/profile/lexicon.h"
 #include "index/text/typo.h"
 
 /* In parts of a bit; a slope is in sixteenths. Fitted on labelled names, towns and misspellings. */
@@ -25,7 +26,7 @@ enum {
     TYPO_VERY_LOPSIDED_SLOPE = 10,
     TYPO_STANDING_IN_CONTEXT_SLOPE = 2,
     TYPO_CROWD_SLOPE = 3,
-TYPO_REPEATED = -32,
+    TYPO_REPEATED = -32,
     TYPO_STANDING_BESIDE_ONE_SLOPE = 12,
     TYPO_CONTEXT_SLOPE = 6,
     CLIP_A_SHARED_WORD = 16,
@@ -78,37 +79,50 @@ static int attestation_odds(const struct trial *trial, const struct token *a, co
            (a->role != b->role ? TYPO_OF_PROPER_WORD : 0);
 }
 
-/* The pairs are beginnings, or else endings, that make two words of one stem. */
-static bool differ_by_affix(const struct token *a, const struct token *b)
+typedef const char affix_pair[2][8];
+
+/* `stem` bytes at the end of both words are the same, or with `ending` at the start. */
+static bool has_affixes(const struct token *a, const struct token *b, unsigned stem, bool ending,
+                        affix_pair *pairs, size_t count)
 {
-    static const char *const affixes[][2] = {
+    enum {
+        LEAST_STEM = 3,
+        LONGEST_AFFIX = 5
+    };
+    for (; stem >= LEAST_STEM && a->size <= stem + LONGEST_AFFIX && b->size <= stem + LONGEST_AFFIX; stem--) {
+        uint64_t x = lexicon_head(a->text + (ending ? stem : 0), a->size - stem);
+        uint64_t y = lexicon_head(b->text + (ending ? stem : 0), b->size - stem);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t one = lexicon_head(pairs[i][0], sizeof pairs[i][0]);
+            uint64_t other = lexicon_head(pairs[i][1], sizeof pairs[i][1]);
+            if ((x == one && y == other) || (x == other && y == one))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Two words of one stem, often opposites. `same` bytes at their start are equal. */
+static bool differ_by_affix(const struct token *shorter, const struct token *longer, unsigned same)
+{
+    static affix_pair beginnings[] = {
         {"", "un"},        {"", "in"},         {"", "im"},         {"", "ir"},      {"", "il"},
         {"", "a"},         {"", "ab"},         {"", "de"},         {"", "re"},      {"", "dis"},
         {"", "non"},       {"", "pre"},        {"", "sub"},        {"en", "de"},    {"in", "de"},
         {"in", "ex"},      {"im", "ex"},       {"im", "e"},        {"as", "des"},   {"micro", "macro"},
         {"hyper", "hypo"}, {"inter", "intra"}, {"intra", "extra"}, {"endo", "exo"}, {"ante", "anti"},
-        {"pre", "pro"},    {"pre", "post"},    {"er", "ee"},       {"or", "ee"},    {"ate", "ite"},
-        {"ate", "ide"},    {"ite", "ide"},     {"ane", "ene"},     {"ose", "ase"},
+        {"pre", "pro"},    {"pre", "post"},
     };
-    enum {
-        FIRST_ENDING = 27,
-        LEAST_STEM = 3
+    static affix_pair endings[] = {
+        {"er", "ee"},   {"or", "ee"},   {"ate", "ite"}, {"ate", "ide"},
+        {"ite", "ide"}, {"ane", "ene"}, {"ose", "ase"},
     };
-    for (size_t i = 0; i < 2 * sizeof affixes / sizeof *affixes; i++) {
-        const char *x = affixes[i / 2][i % 2];
-        const char *y = affixes[i / 2][1 - i % 2];
-        size_t x_size = strlen(x);
-        size_t y_size = strlen(y);
-        if (a->size < x_size + LEAST_STEM || a->size - x_size != b->size - y_size)
-            continue;
-        size_t stem = a->size - x_size;
-        bool ending = i / 2 >= FIRST_ENDING;
-        if (!memcmp(a->text + (ending ? stem : 0), x, x_size) &&
-            !memcmp(b->text + (ending ? stem : 0), y, y_size) &&
-            !memcmp(a->text + (ending ? 0 : x_size), b->text + (ending ? 0 : y_size), stem))
-            return true;
-    }
-    return false;
+    unsigned tail = 0;
+    while (tail < shorter->size &&
+           shorter->text[shorter->size - 1 - tail] == longer->text[longer->size - 1 - tail])
+        tail++;
+    return has_affixes(shorter, longer, tail, false, beginnings, sizeof beginnings / sizeof *beginnings) ||
+           has_affixes(shorter, longer, same, true, endings, sizeof endings / sizeof *endings);
 }
 
 static bool is_vowel(char letter)
@@ -125,7 +139,7 @@ static int edit_odds(const struct token *shorter, const struct token *longer, un
     unsigned added = longer->size - shorter->size;
     if (cost == TYPO_DOUBLE && added == 1 && same && longer->text[same] == 'a')
         return TYPO_TRANSLITERATED; /* aa for å */
-    if (cost > TYPO_SWAP && differ_by_affix(shorter, longer))
+    if (cost > TYPO_SWAP && differ_by_affix(shorter, longer, same))
         return TYPO_AFFIX;
     if (same == shorter->size)
         return added == 3 && cost == TYPO_SPELLING ? TYPO_SILENT_ENDING
@@ -154,7 +168,7 @@ static int typo_odds(const struct trial *trial, const struct token *a, const str
                                                    : TYPO_STANDING_SLOPE) +
         (trial->messiness > 0 ? scaled(trial->messiness, trial->context * TYPO_CONTEXT_SLOPE) : 0);
     support += trial->standing && !trial->context ? TYPO_REPEATED : 0;
-if (token_is_plural_of(longer, shorter))
+    if (token_is_plural_of(longer, shorter))
         return PLURAL_BASE + clamp(length, 0, TYPO_LONGEST) * PLURAL_A_LETTER + support +
                scaled(trial->surplus, PLURAL_SURPLUS_SLOPE) +
                (longer->role == ROLE_COMMON ? TYPO_OF_KNOWN_WORD : 0);
@@ -163,7 +177,8 @@ if (token_is_plural_of(longer, shorter))
     if (edit == TYPO_SOUNDS_REAL && trial->messiness > 0)
         edit += scaled(trial->messiness, TYPO_BY_EAR_SLOPE);
     /* Long real words come in families too, so only a stream vouches for the longest. */
-return TYPO_BASE + clamp(length, 0, trial->messiness > BIT ? 2 * TYPO_LONGEST : TYPO_LONGEST) * TYPO_A_LETTER -
+    return TYPO_BASE +
+           clamp(length, 0, trial->messiness > BIT ? 2 * TYPO_LONGEST : TYPO_LONGEST) * TYPO_A_LETTER -
            scaled((int)cost * BIT, TYPO_COST_SLOPE) + edit + attestation_odds(trial, a, b) + support +
            scaled(trial->surplus, trial->surplus > 0 ? TYPO_SURPLUS_SLOPE : TYPO_CROWD_SLOPE);
 }
