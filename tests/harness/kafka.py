@@ -117,10 +117,13 @@ class Kafka:
         def abandoned() -> bool:
             return bool(alive) and not any(process.running for process in alive)
 
+        def logs() -> str:
+            return "\n".join(process.log[-4000:] for process in alive)
+
         def partitions() -> int:
             ended = abandoned()
             found = self.partitions(topic)
-            assert found or not ended, f"no topic {topic}, and its writer ended:\n{alive[0].log[-4000:]}"
+            assert found or not ended, f"no topic {topic}, and its writer ended:\n{logs()}"
             return found
 
         deadline = time.monotonic() + timeout
@@ -131,10 +134,10 @@ class Kafka:
         try:
             while unfinished or seen < count:
                 if time.monotonic() > deadline:
-                    raise TimeoutError(f"{topic} has {seen} committed records, not {count}")
+                    raise TimeoutError(f"{topic} has {seen} committed records, not {count}\n{logs()}")
                 message = consumer.poll(1)
                 if message is None:
-                    assert unfinished or not abandoned(), f"{seen} of {count} in {topic}:\n{alive[0].log[-4000:]}"
+                    assert unfinished or not abandoned(), f"{seen} of {count} in {topic}:\n{logs()}"
                 elif not message.error():
                     seen += 1
                     unfinished.add(message.partition())

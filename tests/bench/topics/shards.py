@@ -33,7 +33,9 @@ def run_pipeline(bench: Bench, source: str, count: int, shards: int, instances: 
     entities = bench.strings("address", count // NEW_EVERY + 1).entities()
     if shards > 1:
         with contextlib.closing(kafka.consumer()) as consumer:
-            sizes = [consumer.get_watermark_offsets(TopicPartition(f"{name}.repartition", p))[1] for p in range(shards)]
+            sizes = [
+                consumer.get_watermark_offsets(TopicPartition(f"{name}.routed-{shards}", p))[1] for p in range(shards)
+            ]
         bench.report(f"{label}: records of the busiest shard", max(sizes) * shards / sum(sizes), "times the mean")
     for daemon in daemons:
         daemon.kill()
