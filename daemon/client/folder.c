@@ -8,6 +8,7 @@ struct folder {
     struct state *state;
     pthread_mutex_t owner; /* makes one thread at a time the state's owner */
     bool flushes_deferred;
+    struct mirror *mirror;
     const char *names[STATE_MAX_DICTIONARIES];
 };
 
@@ -40,6 +41,10 @@ static canond_status apply(void *context, unsigned shard, unsigned dictionary, h
     bool stored = status == CANOND_OK ? state_commit(folder->state, STATE_NO_POSITION, error)
                                       : state_abort(folder->state, error);
     unlock(folder, shard, dictionary);
+    if (stored && status == CANOND_OK)
+        mirror_commit(folder->mirror);
+    else
+        mirror_abort(folder->mirror);
     if (stored && status == CANOND_OK && !folder->flushes_deferred)
         stored = state_flush(folder->state, error);
     pthread_mutex_unlock(&folder->owner);
@@ -83,4 +88,9 @@ const struct host *folder_host(const struct folder *folder)
 void folder_defer_flushes(struct folder *folder)
 {
     folder->flushes_deferred = true;
+}
+
+void folder_set_mirror(struct folder *folder, struct mirror *mirror)
+{
+    folder->mirror = mirror;
 }

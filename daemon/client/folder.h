@@ -3,6 +3,7 @@
 #define CANOND_FOLDER_H
 
 #include "daemon/client/host.h"
+#include "daemon/mirror/mirror.h"
 #include "daemon/state/state.h"
 
 struct folder;
@@ -14,5 +15,7 @@ void folder_free(struct folder *folder);
 const struct host *folder_host(const struct folder *folder);
 /* For a command that reports nothing before state_close: changes no longer wait for the disk. */
 void folder_defer_flushes(struct folder *folder);
+/* From now on, each change is committed or aborted in `mirror` too. */
+void folder_set_mirror(struct folder *folder, struct mirror *mirror);
 
 #endif

@@ -1,0 +1,153 @@
+"""Records as people have them, through the daemon: envelopes, headers, and Schema Registry frames."""
+
+import base64
+import http.server
+import io
+import json
+import threading
+
+import avro.io
+import avro.schema
+import pytest
+
+PLACE = {
+    "type": "record",
+    "name": "Place",
+    "namespace": "shop",
+    "fields": [{"name": "number", "type": "int"}, {"name": "street", "type": ["null", "string"], "default": None}],
+}
+ORDER = {
+    "type": "record",
+    "name": "Order",
+    "namespace": "shop",
+    "connect.name": "shop.Order",
+    "fields": [
+        {"name": "placed", "type": {"type": "long", "connect.name": "org.apache.kafka.connect.data.Timestamp"}},
+        {"name": "total", "type": "double"},
+        {"name": "weight", "type": "float"},
+        {"name": "gift", "type": "boolean"},
+        {"name": "photo", "type": "bytes"},
+        {"name": "id", "type": {"type": "fixed", "name": "Id", "size": 3}},
+        {"name": "state", "type": {"type": "enum", "name": "State", "symbols": ["NEW", "PAID"]}},
+        {"name": "tags", "type": {"type": "map", "values": {"type": "string", "avro.java.string": "String"}}},
+        {"name": "earlier", "type": ["null", "Order"]},
+        {"name": "stops", "type": {"type": "array", "items": "shop.Place"}},
+    ],
+}
+REPLIES = {
+    "/schemas/ids/1": {
+        "schema": json.dumps(ORDER),
+        "references": [{"name": "shop.Place", "subject": "shop/place", "version": 2}],
+    },
+    "/subjects/shop%2Fplace/versions/2": {"schema": json.dumps(PLACE)},
+    "/schemas/ids/2": {"schemaType": "JSON", "schema": "{}"},
+    "/schemas/ids/3": {"schemaType": "PROTOBUF", "schema": 'syntax = "proto3";'},
+}
+FIELD = {"path": ["stops[].number", "stops[].street"], "separator": " ", "name": "stop"}
+ADDRESSES = {"dictionary": "addresses", "profile": "address"}
+
+
+def frame(schema_id, body):
+    return b"\0" + schema_id.to_bytes(4, "big") + body
+
+
+def avro_order(*stops):
+    names = avro.schema.Names()
+    avro.schema.make_avsc_object(PLACE, names)
+    order = {"placed": -(2**40), "total": 1.5, "weight": 2, "gift": True, "photo": b"\xff", "id": b"abc"}
+    order |= {"state": "PAID", "tags": {"a": "é", "b": ""}, "earlier": None}
+    order |= {"stops": [{"number": number, "street": street} for number, street in stops]}
+    body = io.BytesIO()
+    writer = avro.io.DatumWriter(avro.schema.make_avsc_object(ORDER, names))
+    writer.write({**order, "earlier": order}, avro.io.BinaryEncoder(body))
+    return frame(1, body.getvalue())
+
+
+class Registry(http.server.BaseHTTPRequestHandler):
+    """Answers as Confluent's does, unless the server has an `outage`: a status and a body."""
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        reply = REPLIES.get(self.path.partition("?")[0])
+        status, body = (200, json.dumps(reply)) if reply else (404, '{"error_code": 40403}')
+        if self.headers["Authorization"] != f"Basic {base64.b64encode(b'me:hunter2').decode()}":
+            status, body = 401, '{"error_code": 401}'
+        status, body = self.server.outage or (status, body)
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def registry():
+    with http.server.HTTPServer(("127.0.0.1", 0), Registry) as server:
+        server.asked, server.outage = [], None
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def read_frames(config, daemon, registry):
+    login = {"url": f"http://127.0.0.1:{registry.server_port}", "user": "me", "password": {"env": "PASSWORD"}}
+    settings = config(input={"format": "registry"}, registry=login, fields=[{**FIELD, **ADDRESSES}])
+    return lambda: daemon(settings, env={"PASSWORD": "hunter2"})
+
+
+def test_frames_keep_their_bytes_and_get_answers_in_headers(kafka, name, registry, read_frames):
+    order = avro_order((7, "Mill Lane"), (9, "Oak Road"))
+    good = [order, avro_order((7, "MILL LANE")), frame(2, b'{"stops": [{"street": "9 oak road"}]}'), avro_order(), None]
+    bad = [
+        (order[:-3], "invalid_avro"),
+        (order + b"\0", "invalid_avro"),
+        (order.replace(b"Oak", b"\xffak"), "invalid_utf8"),
+        (frame(2, b"{"), "invalid_json"),
+        (frame(3, b"\0\x08\x01"), "unsupported_framing"),
+        (frame(4, b""), "unknown_schema"),
+        (b'{"stops": []}', "unsupported_framing"),
+    ]
+    kafka.produce(f"{name}.in", [*(value for value, _ in bad), *good])
+    instance = read_frames()
+    output = kafka.read(f"{name}.out", len(good), alive=[instance])
+    assert [record.value for record in output] == good
+    canonical = [record.header("canond.stop.0.canonical") for record in output]
+    assert canonical == ["7 Mill Lane", "7 Mill Lane", "9 Oak Road", None, None]
+    assert output[0].header("canond.stop.1.cluster") == output[2].header("canond.stop.0.cluster")
+    rejected = kafka.read(f"{name}.rejected", len(bad))
+    assert [(record.value, record.header("canond.cause")) for record in rejected] == bad
+    assert "PROTOBUF" in rejected[4].header("canond.error")
+    assert registry.asked.count("/schemas/ids/1") == 1
+
+
+def test_a_registry_outage_pauses_the_stream_and_rejects_nothing(kafka, name, registry, read_frames):
+    values = [None, avro_order((7, "Mill Lane")), None]
+    kafka.produce(f"{name}.in", values)
+    registry.outage = (503, "")
+    instance = read_frames()
+    instance.wait_log("HTTP 503")
+    for outage in [(404, "<html>"), (200, "{}")]:
+        registry.outage, registry.asked = outage, []
+        instance.wait_until(lambda: len(registry.asked) >= 2)
+    assert len(kafka.read(f"{name}.out", 1)) == 1
+    registry.outage = None
+    assert [record.value for record in kafka.read(f"{name}.out", 3, alive=[instance])] == values
+    assert not kafka.read(f"{name}.rejected")
+    assert "hunter2" not in instance.log
+
+
+def test_debezium_rows_are_cleaned_in_place_with_a_shared_dictionary(kafka, name, config, daemon):
+    def change(after):
+        return {"schema": {"type": "struct"}, "payload": {"before": {"ship": "1 Old Way"}, "after": after, "op": "u"}}
+
+    fields = [{"path": "ship", **ADDRESSES}, {"path": "bill", "dictionary": "addresses", "replace": True}]
+    kafka.produce(f"{name}.in", [change({"ship": "7 Mill Lane", "bill": "7 MILL LANE"}), change(None)])
+    instance = daemon(config(input={"envelope": "debezium"}, fields=fields))
+    update, delete = (record.json for record in kafka.read(f"{name}.out", 2, alive=[instance]))
+    answers = update["payload"].pop("canond")
+    assert update == change({"ship": "7 Mill Lane", "bill": "7 Mill Lane"})
+    assert answers["bill"]["original"] == "7 MILL LANE"
+    assert answers["bill"]["cluster"] == answers["ship"]["cluster"]
+    assert delete == change(None)

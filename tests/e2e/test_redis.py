@@ -1,0 +1,221 @@
+"""The Redis mirror, against a real redis-server."""
+
+import json
+import signal
+
+import pytest
+
+from harness import free_port, labelled
+from harness.api import Api
+
+MILL = ["7 Mill Lane", "7 Mill Lane", "7 MILL LANE", "9 Oak Road"]
+KEYS = "canond:addresses:"
+
+
+def mirrored(client, prefix=KEYS):
+    """{string: (canonical, cluster)}"""
+    keys = client.keys(f"{prefix}s:*")
+    batch = client.pipeline(transaction=False)
+    for key in keys:
+        batch.hmget(key, "canonical", "cluster")
+    return {key.removeprefix(f"{prefix}s:"): tuple(row) for key, row in zip(keys, batch.execute(), strict=True)}
+
+
+def wait_equal(canond, api, client):
+    """Until Redis holds the dictionary's strings and live clusters, and nothing else of theirs."""
+    export = canond("export", "--server", api.url, "--format", "jsonl", env={"CANOND_TOKEN": api.token}).stdout
+    items = [item for item in map(json.loads, export.splitlines()) if "canonical" in item and "string" in item]
+    strings = {item["string"]: (item["canonical"], item["cluster"]) for item in items}
+    clusters = {f"{KEYS}c:{cluster}": canonical for canonical, cluster in strings.values()}
+
+    def live_clusters():
+        return {key: text for key in client.keys(f"{KEYS}c:*") if (text := client.hget(key, "canonical"))}
+
+    api.daemon.wait_until(lambda: mirrored(client) == strings and live_clusters() == clusters, "an equal mirror")
+    return strings
+
+
+@pytest.fixture
+def serve_mirror(canond, daemon):
+    """A daemon with no Kafka, which mirrors a folder that has learned MILL."""
+
+    def start(**redis):
+        instance = daemon({"http": {"listen": f"127.0.0.1:{free_port()}"}, "redis": redis}, start=False)
+        instance.config["dictionaries"] = {"addresses": {"profile": "address"}}
+        instance.env["PASSWORD"] = "hunter2"
+        canond("clean", "--profile", "address", "--state", instance.state, input="\n".join(MILL))
+        return Api(instance.start()).wait_ready()
+
+    return start
+
+
+@pytest.fixture
+def stream_mirror(config, daemon, kafka, name, redis_server):
+    def start(**sections):
+        sections["redis"] = {"url": redis_server.url, **sections.get("redis", {})}
+        return Api(daemon(config(http={"listen": f"127.0.0.1:{free_port()}"}, **sections))).wait_ready()
+
+    kafka.create_topic(f"{name}.in")
+    return start
+
+
+def send(kafka, name, strings, total):
+    kafka.produce(f"{name}.in", [{"address": string} for string in strings])
+    kafka.read(f"{name}.out", total)
+
+
+def test_merges_and_new_canonical_forms_reach_every_member(canond, kafka, name, redis_server, stream_mirror):
+    api, strings = stream_mirror(), labelled.generate("address", 1500, 3).texts()
+    api.daemon.wait_log("is filled")
+    send(kafka, name, [*strings, *strings[700:] * 4], 4700)
+    assert len(wait_equal(canond, api, redis_server.client())) == 1500
+    assert api.daemon.log.count("is filled") == 1
+
+
+def test_corrections_reach_redis_and_erased_text_leaves_it(canond, redis_server, serve_mirror):
+    api, client = serve_mirror(url=redis_server.url), redis_server.client()
+    before = wait_equal(canond, api, client)
+    assert before["7 MILL LANE"][0] == "7 Mill Lane"
+    api.daemon.wait_log("is filled")
+
+    api.post("rules", kind="merge", a="7 Mill Lane", b="9 Oak Road")
+    kept = wait_equal(canond, api, client)["9 Oak Road"][1]
+    assert client.hmget(f"{KEYS}c:{before['9 Oak Road'][1]}", "cluster", "canonical") == [kept, ""]
+    api.post("rules", kind="pin", a="7 MILL LANE")
+    assert wait_equal(canond, api, client)["9 Oak Road"][0] == "7 MILL LANE"
+    api.post("rules", kind="separate", a="7 Mill Lane", b="7 MILL LANE")
+    wait_equal(canond, api, client)
+    for reference in ("first", "second"):
+        api.post("import", items=[{"string": "1 *Elm\r\nFLUSHALL %s", "reference": reference}])
+        key = f"{KEYS}s:1 *Elm\r\nFLUSHALL %s"
+        api.daemon.wait_until(lambda key=key, wanted=reference: client.hget(key, "reference") == wanted)
+        api.post("forget", string="1 *Elm\r\nFLUSHALL %s")
+
+    api.post("forget", string="7 Mill Lane")
+    wait_equal(canond, api, client)
+    assert not any("Mill Lane" in f"{key} {client.hgetall(key)}" for key in client.keys(f"{KEYS}*"))
+
+
+def test_a_flush_or_an_old_dump_heals(canond, redis_server, serve_mirror):
+    api, client = serve_mirror(url=redis_server.url), redis_server.client()
+    wait_equal(canond, api, client)
+    client.flushall()
+    wait_equal(canond, api, client)
+
+    client.hset(f"{KEYS}s:of another shard", mapping={"writer": "10.abc"})
+    client.set(f"{KEYS}c:not a hash", 1)
+    client.save()
+    api.post("forget", string="9 Oak Road")
+    api.daemon.wait_until(lambda: "9 Oak Road" not in mirrored(client))
+    redis_server.stop()
+    api.post("rules", kind="pin", a="7 MILL LANE")
+    redis_server.start()
+    api.daemon.wait_until(lambda: "9 Oak Road" not in mirrored(client))
+    assert client.delete(f"{KEYS}s:of another shard", f"{KEYS}c:not a hash") == 2
+    assert wait_equal(canond, api, client)["7 Mill Lane"][0] == "7 MILL LANE"
+
+
+def test_a_full_or_read_only_redis_is_reported_and_catches_up(canond, redis_server, serve_mirror):
+    api, client = serve_mirror(url=redis_server.url), redis_server.client()
+    faults = [
+        ("OOM", "7 MILL LANE", ["CONFIG", "SET", "maxmemory", 1], ["CONFIG", "SET", "maxmemory", 0]),
+        ("READONLY", "9 OAK ROAD", ["REPLICAOF", "127.0.0.1", free_port()], ["REPLICAOF", "NO", "ONE"]),
+    ]
+    api.daemon.wait_log("is filled")
+    for cause, string, start, end in faults:
+        client.execute_command(*start)
+        api.post("rules", kind="pin", a=string)
+        api.daemon.wait_until(lambda cause=cause: cause in json.dumps(api.get("/v1/status")))
+        client.execute_command(*end)
+        assert wait_equal(canond, api, client)[string][0] == string
+        api.daemon.wait_until(lambda cause=cause: cause not in json.dumps(api.get("/v1/status")))
+    assert api.daemon.log.count("is filled") == 1
+
+
+def test_the_stream_outruns_a_frozen_redis_in_bounded_memory(canond, kafka, name, redis_server, stream_mirror):
+    api = stream_mirror(redis={"max_backlog": "4KiB", "timeout": "200ms"}, batch={"records": 20})
+    api.daemon.wait_log("is filled")
+    redis_server.signal(signal.SIGSTOP)
+    send(kafka, name, [f"{number} Mill Lane" for number in range(1, 301)], 300)
+    api.daemon.wait_log("no reply within redis.timeout")
+    status = api.get("/v1/status")
+    assert status["redis_backlog_bytes"] <= 4096
+    assert status["redis_refilling"]
+    redis_server.signal(signal.SIGCONT)
+    assert len(wait_equal(canond, api, redis_server.client())) == 300
+
+
+def test_an_older_writer_cannot_overwrite_a_newer_one(canond, redis_server, serve_mirror):
+    client, old = redis_server.client(), serve_mirror(url=redis_server.url)
+    wait_equal(canond, old, client)
+    old.daemon.signal(signal.SIGSTOP)
+    new = serve_mirror(url=redis_server.url)
+    new.post("rules", kind="pin", a="7 MILL LANE")
+    newest = wait_equal(canond, new, client)
+    old.daemon.signal(signal.SIGCONT)
+    old.post("rules", kind="pin", a="7 mill lane")
+    old.daemon.wait_log("a newer writer holds")
+    assert mirrored(client) == newest
+    assert "lost data" not in new.daemon.log
+
+
+def test_a_standby_takes_the_mirror_over(canond, kafka, name, redis_server, stream_mirror):
+    writer, client = stream_mirror(), redis_server.client()
+    send(kafka, name, MILL, 4)
+    standby = stream_mirror().wait_ready("standby")
+    fence = f"canond::fence:{name}:0"
+    epoch = int(client.get(fence).split()[1])
+    writer.daemon.stop()
+    send(kafka, name, ["3 Elm Street"], 5)
+    standby.wait_ready("writer").post("rules", kind="pin", a="7 MILL LANE")
+    assert len(wait_equal(canond, standby, client)) == 4
+    assert int(client.get(fence).split()[1]) > epoch
+
+
+def test_keys_name_their_scope(kafka, name, redis_server, stream_mirror):
+    api, client = stream_mirror(scope="tenant"), redis_server.client()
+    kafka.produce(f"{name}.in", [{"address": "7 Mill Lane", "tenant": tenant} for tenant in ("a", "b:s:%")])
+    answers = [record.json["canond"]["address"] for record in kafka.read(f"{name}.out", 2)]
+    for scope, answer in zip(("a", "b%3As%3A%25"), answers, strict=True):
+        expected = {"7 Mill Lane": ("7 Mill Lane", answer["cluster"])}
+        api.daemon.wait_until(lambda s=scope, e=expected: mirrored(client, f"{KEYS}in:{s}:") == e)
+
+
+def test_user_password_database_prefix_and_socket(start_redis, serve_mirror, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("socket")  # short enough for a socket's name
+    commands = "+select +watch +multi +exec +get +set +hset +hget +del +eval +scan".split()
+    server = start_redis("--unixsocket", folder / "r", "--user", "me", "on", ">hunter2", "~my[[]app:*", *commands)
+    client = server.client(db=3)
+    client.hset("my[app:addresses:s:stale", "writer", "0.old")
+    api = serve_mirror(url=f"unix://{folder}/r", user="me", password={"env": "PASSWORD"}, database=3, prefix="my[app")
+    api.daemon.wait_log("is filled")
+    assert set(mirrored(client, "my?app:addresses:")) == {f"my[app:addresses:s:{string}" for string in MILL}
+    assert "hunter2" not in api.daemon.log
+
+
+def test_another_pipelines_dictionary_is_left_alone(redis_server, serve_mirror):
+    redis_server.client().set("canond::owner:addresses", "billing")
+    serve_mirror(url=redis_server.url).daemon.wait_log("the pipeline billing writes the keys")
+    assert not mirrored(redis_server.client())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], None),
+        (["--requirepass", "x"], "NOAUTH"),
+        (["--cluster-enabled", "yes", "--cluster-port", "PORT"], "Redis Cluster"),
+        (["--maxmemory", "100mb", "--maxmemory-policy", "allkeys-lru"], "maxmemory-policy"),
+        (["--rename-command", "EVAL", ""], "unknown command 'EVAL'"),
+    ],
+)
+def test_check_says_whether_redis_suits(canond, daemon, start_redis, options, message):
+    server = start_redis(*(free_port() if option == "PORT" else option for option in options))
+    instance = daemon({"http": {"listen": f"127.0.0.1:{free_port()}"}, "redis": {"url": server.url}}, start=False)
+    canond("clean", "--state", instance.state, input="a")
+    done = canond("check", "-c", instance.config_path, check=not message)
+    if message:
+        assert done.returncode != 0
+        assert message in done.stdout + done.stderr
+    else:
+        assert server.client().dbsize() == 0
