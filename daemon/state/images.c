@@ -9,7 +9,7 @@
 
 static_assert(STATE_MAX_DICTIONARIES <= IMAGE_MAX_DICTIONARIES, "every dictionary can have an image");
 
-#define CLOSING_TAIL_BYTES ((uint64_t)256 << 10)
+#define CLOSING_TAIL_BYTES ((uint64_t)128 << 10)
 #define CLOSING_TAIL_SHARE 256 /* of the dictionary's memory */
 #define RUNNING_TAIL_BYTES ((uint64_t)32 << 20)
 #define RUNNING_TAIL_SHARE 8

@@ -1,0 +1,269 @@
+"""`clean` and `lookup` on files as people save them."""
+
+import csv
+import io
+import json
+import os
+import pty
+import random
+import subprocess
+
+import pytest
+
+from harness import BINARY
+
+NAMES = ["Acme Corp", "Acme Corp", "ACME, Corp.", 'Joe "Big" Diner', "Müller GmbH", "MÜLLER GMBH", "Müller GmbH"]
+CANONICAL = ["Acme Corp"] * 3 + ['Joe "Big" Diner'] + ["Müller GmbH"] * 3
+ADDED = ["canonical", "cluster", "match", "confidence", "differs", "reference"]
+ROWS = [["id", "Company Name", "note"], *([str(number), name, "x"] for number, name in enumerate(NAMES))]
+
+
+def as_csv(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows(rows)
+    return text.getvalue()
+
+
+def parse_csv(text, **dialect):
+    return list(csv.reader(io.StringIO(text, newline=""), **dialect))
+
+
+def cells(text):
+    return [line.split("\t") for line in text.split("\n")[:-1]]
+
+
+@pytest.fixture
+def clean(canond):
+    return lambda *options, **more: canond("clean", "--profile", "name", *options, **more)
+
+
+def test_every_line_comes_back_in_order(clean):
+    rows = cells(clean(input="\n".join([*NAMES, "", "N/A"]) + "\n").stdout)
+    assert [row[0] for row in rows[:-2]] == NAMES
+    assert [row[1] for row in rows[:-2]] == CANONICAL
+    assert len({row[2] for row in rows[:-2]}) == 3
+    assert rows[-2:] == [["", "", ""], ["N/A", "N/A", ""]]
+
+
+def test_the_whole_file_is_learned_before_the_first_answer(clean):
+    text = "ACME CORP\n" + "Acme Corp\n" * 5
+    assert cells(clean(input=text).stdout)[0][1] == "Acme Corp"
+    assert cells(clean("--stream", input=text).stdout)[0][1] == "ACME CORP"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\r\n".join(NAMES) + "\r\n",
+        "\r".join(NAMES),
+        "\r\r\n".join(NAMES),
+        "\n".join(NAMES),
+        "\ufeff" + "\n".join(NAMES),
+    ],
+)
+def test_line_ends_and_marks_change_nothing(clean, text):
+    assert clean(input=text).stdout == clean(input="\n".join(NAMES) + "\n").stdout
+
+
+def test_a_tab_inside_a_line_shifts_no_column(clean):
+    [row] = cells(clean(input="Acme\tCorp of Boston\n").stdout)
+    assert row[:2] == ["Acme Corp of Boston"] * 2 and len(row) == 3
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])
+def test_other_encodings_must_be_named(clean, encoding):
+    data = "\n".join(NAMES).encode(encoding)
+    refused = clean(input=data, check=False)
+    assert refused.returncode == 1 and refused.stdout == b""
+    assert b"--encoding" in refused.stderr and (b"line 1" if encoding == "utf-16" else b"line 5") in refused.stderr
+    assert clean("--encoding", encoding, input=data).stdout.decode() == clean(input="\n".join(NAMES)).stdout
+
+
+def test_text_outside_the_named_encoding_is_refused_by_line(clean):
+    done = clean("--stream", "--encoding", "ascii", input=b"one\ntwo\nthr\xe9e\n", check=False)
+    assert done.returncode == 1 and b"line 3" in done.stderr and done.stdout.count(b"\n") == 2
+
+
+def test_a_long_string_keeps_its_row_and_is_reported(clean):
+    done = clean(input="Acme\n" + "x" * 1025 + "\n")
+    assert cells(done.stdout)[1] == ["x" * 1025, "x" * 1025, ""]
+    assert "line 2" in done.stderr and "1024" in done.stderr
+
+
+def test_an_endless_row_is_refused(clean):
+    done = clean(input=b"x" * (18 << 20), check=False)
+    assert done.returncode == 1 and b"16 MiB" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "lines", "answer"),
+    [
+        ([], ["Acme Corp\n"], "Acme Corp\tAcme Corp\t"),
+        (["--field", "name"], ["id,name\n", "1,Acme Corp\n"], "1,Acme Corp,Acme Corp,"),
+        (["--field", "name"], ['{"name":"Acme Corp"}\n'], '{"name":"Acme Corp","canond":'),
+    ],
+)
+def test_stream_answers_while_the_pipe_is_open(options, lines, answer):
+    command = [BINARY, "clean", "--stream", *options]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+        for line in lines:
+            child.stdin.write(line)
+            child.stdin.flush()
+            reply = child.stdout.readline()
+        assert reply.startswith(answer)
+    assert child.returncode == 0
+
+
+def test_a_full_disk_or_closed_pipe_is_an_error(clean):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open("/dev/full", "wb") as full, open(writing, "wb") as closed:
+        for output in (full, closed):
+            done = clean(input="Acme\n", stdout=output, check=False)
+            assert done.returncode == 1 and "cannot write the output" in done.stderr
+
+
+def test_only_a_terminal_gets_a_summary(clean):
+    assert clean(input="\n".join(NAMES)).stderr == ""
+    ours, theirs = pty.openpty()
+    clean(input="\n".join(NAMES), stderr=theirs)
+    summary = os.read(ours, 1000).decode()
+    os.close(ours), os.close(theirs)
+    assert "7 strings" in summary and "5 spellings in 3 clusters" in summary
+
+
+@pytest.mark.parametrize(
+    ("before", "dialect"),
+    [
+        ("", {}),
+        ("\ufeff", {"lineterminator": "\r\n"}),
+        ("", {"delimiter": ";"}),
+        ("sep=;\n", {"delimiter": ";"}),
+        ("", {"delimiter": "\t"}),
+        ("", {"delimiter": "|", "quoting": csv.QUOTE_ALL}),
+        ("", {"lineterminator": "\r"}),
+        ('Suppliers, "Q3" report\n\n,,\n', {}),
+        ("Company name\n", {}),
+    ],
+)
+def test_csv_comes_back_in_its_own_dialect(clean, before, dialect):
+    text, ending = as_csv(ROWS, **dialect), dialect.get("lineterminator", "\n")
+    out = clean("--field", "company_name", input=before + text.removesuffix(ending)).stdout
+    assert out.startswith(before) and out.endswith(ending)
+    out = out.removeprefix(before)
+    for given, got in zip(text.split(ending), out.split(ending), strict=True):
+        assert got.startswith(given)
+    header, *rows = parse_csv(out, **dialect)
+    assert header == ROWS[0] + ADDED
+    assert [row[3] for row in rows] == CANONICAL
+
+
+def test_ragged_and_empty_rows_keep_the_answers_in_their_columns(clean):
+    out = clean("--field", "name", input='name,note\nAcme\n\n,\nAcme,"two\nlines",,\nname,note\n').stdout
+    rows = parse_csv(out)
+    assert [row[:3] for row in rows[1:5]] == [["Acme", "", "Acme"], [], ["", "", ""], ["Acme", "two\nlines", "Acme"]]
+    assert rows[5] == rows[0] and {len(row) for row in rows} == {0, 8}
+
+
+def test_one_column_may_hold_unquoted_commas(clean):
+    rows = parse_csv(clean("--field", "name", input="name\nAcme, Corp\nname\n").stdout)
+    assert [row[:2] for row in rows] == [["name", "canonical"], ["Acme, Corp"] * 2, ["name"] * 2]
+
+
+def test_tsv_may_hold_bare_quotes(clean):
+    out = clean("--format", "tsv", "--field", "name", input='name\tid\n"Big" Joe\t1\n').stdout
+    assert out.split("\n")[1].startswith('"Big" Joe\t1\t"""Big"" Joe"\t')
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id;nom\n1;Acme\n", 'no column "name"; the columns are "id", "nom"'),
+        ("name,NAME,name\n", 'several columns are called "name"'),
+        ('name,id\n"a\nb",1\nAcme, Corp,2\n', "line 4: the row has 3 cells and the header 2"),
+        ('name,id\n"Acme,1\nBeta,2\n', "line 2: a quote opens a cell and is never closed"),
+        ('name,id\n"Big" Joe,1\n', "line 2: text follows"),
+        ('{"id":1,"nom":"Acme"}\n', 'the first record has "id", "nom"'),
+        ('{"name":"Acme"}\n{"name":\n', "line 2: not JSON"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_cause(clean, text, cause):
+    done = clean("--field", "name", input=text, check=False)
+    assert (done.returncode, done.stdout) == (1, "") and cause in done.stderr
+
+
+def test_added_cells_are_no_formulas_and_added_names_are_new(clean):
+    header, row = parse_csv(clean("--field", "name", input="name,cluster\n=SUM(A1) Ltd,7\n").stdout)
+    assert header[2:] == ["canond_" + name for name in ADDED]
+    assert row[:3] == ["=SUM(A1) Ltd", "7", "'=SUM(A1) Ltd"]
+
+
+def test_columns_go_by_number_without_a_header(clean):
+    rows = parse_csv(clean("--no-header", "--field", "2", input=as_csv(ROWS[1:])).stdout)
+    assert [row[3] for row in rows] == CANONICAL
+
+
+def test_fields_join_and_scopes_keep_apart_alike_in_csv_and_json(clean):
+    records = [
+        {"tenant": tenant, "first": first, "last": last}
+        for tenant, first, last in [("a", "Ann", "Lee"), ("a", "ANN", "LEE"), ("b", "Ann", "Lee"), ("a", "", "Roe")]
+    ]
+    options = ["--field", "first", "--field", "last", "--scope-field", "tenant"]
+    table = parse_csv(clean(*options, input=as_csv([records[0], *(each.values() for each in records)])).stdout)[1:]
+    assert [row[3] for row in table] == ["Ann, Lee", "Ann, Lee", "Ann, Lee", "Roe"]
+    assert table[0][4] == table[1][4] != table[2][4]
+    text = "\n".join(map(json.dumps, records))
+    answers = [json.loads(line)["canond"]["first+last"] for line in clean(*options, input=text).stdout.splitlines()]
+    assert [[each["canonical"], each["cluster"]] for each in answers] == [row[3:5] for row in table]
+    assert '"tennant"' in clean(*options[:-1], "tennant", input=text, check=False).stderr
+
+
+def test_json_lines_keep_their_bytes(clean):
+    lines = ['{ "n" : 1.10, "who": {"name": "M\\u00fcller GmbH"} }', "", '{"who": {"name": null}}']
+    out = clean("--field", "who.name", input="\ufeff" + "\r\n".join(lines)).stdout.split("\n")
+    assert out[0].startswith(lines[0][:-2]) and out[1:] == [*lines[1:], ""]
+    assert json.loads(out[0])["canond"]["who.name"]["canonical"] == "Müller GmbH"
+
+
+def test_a_floor_withholds_the_less_sure_answers(clean):
+    text = "Halliburton Energy Services\n" * 30 + "Halliburton Enegry Services\n"
+    *_, sure, typo = cells(clean("--details", input=text).stdout)
+    assert typo[1:4] == [*sure[1:3], "border"] and float(typo[4]) < 1
+    assert cells(clean("--min-confidence", typo[4], input=text).stdout)[-1] == typo[:3]
+    assert cells(clean("--min-confidence", "1", input=text).stdout)[-2:] == [sure[:3], [typo[0], typo[0], ""]]
+
+
+def test_formats_pipes_and_threads_agree_across_many_reads(clean, tmp_path):
+    chance = random.Random(1)
+    words = ["".join(chance.choices("abcdefghiklmnoprstué", k=7)) for _ in range(300)]
+    pool = [f'{chance.choice(words)} "{chance.choice(words)}", {chance.choice(words)}' for _ in range(1500)]
+    names = chance.choices(pool, k=25_000)
+    path = tmp_path / "names.txt"
+    path.write_text("\n".join(names))
+    expected = [row[1:] for row in cells(clean("--threads", 1, path).stdout)]
+    assert [row[1:] for row in cells(clean("--threads", 2, input=path.read_text()).stdout)] == expected
+
+    text = as_csv([["note", "name"], *(['a\r\n"b"', name] for name in names)], lineterminator="\r\n")
+    out = clean("--field", "name", "--encoding", "utf-16", input=text.encode("utf-16")).stdout.decode()
+    assert [row[2:4] for row in parse_csv(out)[1:]] == expected
+    out = clean("--field", "name", input="\n".join(json.dumps({"name": name}) for name in names)).stdout
+    answers = (json.loads(line)["canond"]["name"] for line in out.splitlines())
+    assert [[each["canonical"], each["cluster"]] for each in answers] == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["clena"], "not a command"),
+        (["clean", "--formt", "csv"], "unknown option --formt"),
+        (["clean", "--format", "xml"], "lines|csv|tsv|jsonl"),
+        (["clean", "--threads", "0"], "whole number"),
+        (["clean", "--min-confidence", "90"], "from 0 to 1"),
+        (["clean", "a", "b"], "too many"),
+        (["lookup", "Acme"], "--state DIR or --server URL"),
+        (["merge", "--state", "x", "Acme"], "needs A B"),
+    ],
+)
+def test_misuse_is_named(canond, arguments, cause):
+    done = canond(*arguments, check=False)
+    assert done.returncode == 2 and cause in done.stderr

@@ -1,0 +1,133 @@
+"""What a state folder keeps through restarts, kills, damage and a full disk."""
+
+import contextlib
+import random
+import resource
+import subprocess
+
+import pytest
+
+from harness import BINARY
+
+
+def companies(count, seed=1):
+    chance = random.Random(seed)
+    word = lambda: "".join(chance.choices("abcdefghiklmnoprstuvw", k=9)).title()  # noqa: E731
+    return "".join(f"{word()} {word()} {word()} Ltd\n" for _ in range(count))
+
+
+@pytest.fixture
+def state(tmp_path):
+    return tmp_path / "state"
+
+
+@pytest.fixture
+def filled(canond, state):
+    """Enough for the folder to get an image. Gives the input and its answers."""
+    text = companies(5000)
+    answers = canond("clean", "--profile", "name", "--state", state, input=text).stdout
+    assert (state / "0.image").exists()
+    return text, answers
+
+
+@contextlib.contextmanager
+def streaming(state):
+    command = [BINARY, "clean", "--stream", "--profile", "name", "--state", state]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+
+        def ask(line):
+            child.stdin.write(line)
+            child.stdin.flush()
+            return child.stdout.readline()
+
+        yield ask
+        child.kill()
+
+
+def test_runs_in_turn_answer_as_one_run_does(canond, state):
+    first = companies(5000)
+    parts = [first, first[:2000].rpartition("\n")[0].upper() + "\n", companies(50, 2), first.replace("a", "aa", 300)]
+    answers = [canond("clean", "--stream", "--profile", "name", "--state", state, input=parts[0]).stdout]
+    answers += [canond("clean", "--stream", "--state", state, input=part).stdout for part in parts[1:]]
+    assert "".join(answers) == canond("clean", "--stream", "--profile", "name", input="".join(parts)).stdout
+
+
+def test_lookup_learns_nothing(canond, state):
+    learned = canond("clean", "--state", state, input="Acme Corp\n").stdout
+    before = (state / "facts.mdb").read_bytes()
+    assert canond("lookup", "--state", state, "Acme Corp", "Zebra").stdout == learned + "Zebra\t\t\n"
+    assert (state / "facts.mdb").read_bytes() == before
+    assert state.stat().st_mode & 0o077 == 0
+
+
+def test_kill_loses_no_answer_and_a_second_process_is_refused(canond, state):
+    text = companies(20)
+    with streaming(state) as ask:
+        answers = "".join(map(ask, text.splitlines(keepends=True)))
+        for command in ("clean", "lookup"):
+            refused = canond(command, "--state", state, input="Acme\n", check=False)
+            assert refused.returncode == 1 and "in use" in refused.stderr
+    assert canond("lookup", "--state", state, input=text).stdout == answers
+
+
+def test_facts_after_the_image_are_applied(canond, state, filled):
+    text, answers = filled
+    with streaming(state) as ask:
+        late = ask("Late Arrival Ltd\n")
+    assert canond("lookup", "--state", state, input=text + "Late Arrival Ltd\n").stdout == answers + late
+
+
+@pytest.mark.parametrize("harm", ["remove", "truncate", "flip"])
+def test_a_bad_image_is_rebuilt_from_the_facts(canond, state, filled, harm):
+    text, answers = filled
+    image = state / "0.image"
+    data = bytearray(image.read_bytes())
+    middle = len(data) // 2
+    data[middle : middle + 64] = bytes(byte ^ 1 for byte in data[middle : middle + 64])
+    image.unlink()
+    if harm != "remove":
+        image.write_bytes(data if harm == "flip" else data[:middle])
+    assert canond("lookup", "--state", state, input=text).stdout == answers
+    assert ("0.image is damaged" in canond("clean", "--state", state).stderr) == (harm != "remove")
+    assert image.exists() and canond("clean", "--state", state).stderr == ""
+
+
+@pytest.mark.parametrize("harm", ["remove", "empty", "truncate", "flip"])
+def test_damaged_facts_are_named(canond, state, filled, harm):
+    facts = state / "facts.mdb"
+    data = facts.read_bytes()
+    word = filled[0].split()[4].encode()
+    facts.unlink()
+    if harm != "remove":
+        facts.write_bytes({"empty": b"", "truncate": data[:40_000], "flip": data.replace(word, word.lower())}[harm])
+    for command in ("lookup", "clean"):
+        done = canond(command, "--state", state, input="Acme\n", check=False)
+        assert (done.returncode, done.stdout) == (1, "") and "damaged" in done.stderr and "facts.mdb" in done.stderr
+
+
+def test_a_full_disk_is_reported_and_loses_nothing_stored(canond, state, filled):
+    text, answers = filled
+    size = (state / "facts.mdb").stat().st_size
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))  # noqa: E731
+    done = canond("clean", "--stream", "--state", state, input=companies(5000, 2), preexec_fn=limit, check=False)
+    assert done.returncode == 1 and "cannot write" in done.stderr
+    answered = "".join(line.split("\t")[0] + "\n" for line in done.stdout.splitlines())
+    assert canond("lookup", "--state", state, input=text + answered).stdout == answers + done.stdout
+
+
+def test_a_refused_file_teaches_nothing(canond, state):
+    canond("clean", "--state", state, input="Acme\n")
+    assert canond("clean", "--state", state, input=b"Zebra\n\xff\n", check=False).returncode == 1
+    assert canond("lookup", "--state", state, "Zebra").stdout == "Zebra\t\t\n"
+
+
+def test_each_dictionary_remembers_its_profile(canond, state, tmp_path):
+    canond("clean", "--state", state, "--profile", "address", input="5 Main Street\n")
+    assert "address profile" in canond("clean", "--state", state, "--profile", "name", check=False).stderr
+    canond("clean", "--state", state, "--profile", "name", "--dictionary", "firms", input="Acme Corp\n")
+    assert "default, firms" in canond("lookup", "--state", state, "x", check=False).stderr
+
+    # The dictionary that was made without a name takes the first that it is given.
+    assert "\t5 Main Street\t" in canond("clean", "--state", state, "--dictionary", "homes", input="5 Main St\n").stdout
+    assert "homes, firms" in canond("lookup", "--state", state, "--dictionary", "x", "x", check=False).stderr
+    assert canond("lookup", "--state", state, "--dictionary", "firms", "5 Main Street").stdout.endswith("\t\t\n")
