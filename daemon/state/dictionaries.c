@@ -78,17 +78,16 @@ static canond_status load(struct state_dictionary *dictionary, canond_error *err
     return dictionary_fail(dictionary, status == CANOND_NOT_FOUND ? CANOND_DAMAGED : status, error);
 }
 
-static canond_status fail_with_names(const struct state *state, const char *wanted, canond_error *error)
+static void list_names(const struct state *state, const char *wanted, canond_error *error)
 {
     if (state->catalog.count == 0)
-        return error_status(error, CANOND_NOT_FOUND, "%s holds no dictionary yet", place_of(state));
-    if (wanted)
+        error_set(error, "%s holds no dictionary yet", place_of(state));
+    else if (wanted)
         error_set(error, "%s has no dictionary \"%s\"; it holds", place_of(state), wanted);
     else
         error_set(error, "choose a dictionary with --dictionary; %s holds", place_of(state));
     for (size_t i = 0; i < state->catalog.count; i++)
         error_set(error, "%s%s %s", error->message, i ? "," : "", state->catalog.entries[i].name);
-    return CANOND_NOT_FOUND;
 }
 
 /* `profile` is the one asked for, if any. */
@@ -108,8 +107,10 @@ static canond_status choose_entry(struct state *state, const struct state_dictio
         *entry = first;
         return catalog_rename(first, bytes_of(options->name), error) ? CANOND_OK : CANOND_INVALID;
     }
-    if (options->existing || (state->store && !state->writer) || (!options->name && first))
-        return fail_with_names(state, options->name, error);
+    if (options->existing || (state->store && !state->writer) || (!options->name && first)) {
+        list_names(state, options->name, error);
+        return CANOND_NOT_FOUND;
+    }
     *entry = catalog_add(catalog, bytes_of(options->name ? options->name : DEFAULT_NAME), error);
     if (!*entry)
         return CANOND_INVALID;
