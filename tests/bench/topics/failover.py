@@ -6,6 +6,7 @@ A takeover lasts from the signal until a record sent after the writer's end is r
 import contextlib
 import signal
 import time
+from collections.abc import Callable
 
 from confluent_kafka import OFFSET_BEGINNING, TopicPartition
 
@@ -13,6 +14,14 @@ from bench.session import Bench
 from bench.streaming import LONG_WAIT, cpu_seconds
 from harness import Daemon, free_port
 from harness.daemon import pipeline_config
+
+
+def poll(daemon: Daemon, condition: Callable[[Daemon], bool]) -> None:
+    """Asks at a steady pace, since the wait is being timed."""
+    deadline = time.monotonic() + LONG_WAIT
+    while not condition(daemon):
+        assert daemon.running and time.monotonic() < deadline, daemon.log
+        time.sleep(0.02)
 
 
 def run(bench: Bench) -> None:
@@ -37,17 +46,14 @@ def run(bench: Bench) -> None:
 
     def become_ready(standby: Daemon) -> float:
         start = time.monotonic()
-        standby.start()
-        while not standby.is_ready():
-            assert standby.running and time.monotonic() < start + LONG_WAIT, standby.log
-            time.sleep(0.02)
+        poll(standby.start(), Daemon.is_ready)
         return time.monotonic() - start
 
     def take_over(writer: Daemon, standby: Daemon, number: signal.Signals) -> float:
         assert writer.is_writer() and not standby.is_writer()
         start = time.monotonic()
         writer.signal(number)
-        standby.wait_until(standby.is_writer, "the takeover")
+        poll(standby, Daemon.is_writer)
         probe(standby, number.name)
         seconds = time.monotonic() - start
         writer.wait_exit()
