@@ -69,7 +69,7 @@ static bool find_header(struct table *table, struct reader *reader, canond_error
                                        table->source.ended,
                                        text.size > MOST_HEADER_SEARCH,
                                        table->newline,
-                                       layout->format == TABLE_TSV,
+                                       layout->separator,
                                        layout->no_header,
                                        names,
                                        count};

@@ -51,8 +51,8 @@ struct table {
     void *reader; /* the format's own */
     struct buffer *out;
     bool rewindable;
-    bool marked;  /* the text starts with a byte-order mark */
-    bool starved; /* the next batch may need more text */
+    bool marked; /* the text starts with a byte-order mark */
+
     char newline; /* 0 until known */
     uint64_t line;
     struct table_progress progress;

@@ -79,7 +79,8 @@ static void read_line(const struct header_search *search, size_t offset, struct 
 {
     size_t named_cells = 0, any_cells = 0;
     *named = *any = (struct candidate){0};
-    for (const char *separator = search->tabs ? "\t" : SEPARATORS; *separator; separator++) {
+    const char given[] = {search->separator, '\0'};
+    for (const char *separator = *given ? given : SEPARATORS; *separator; separator++) {
         struct candidate line = {offset, {*separator, search->newline, *separator == '\t'}, 0};
         if (scan(search, &line, row) != CSV_ROW)
             continue;
@@ -150,9 +151,28 @@ static size_t count_clashes(const struct csv_row *row)
     }
 }
 
+/* Names settle which separator is meant, and without them only the user can. */
+static bool is_separator_in_doubt(const struct header_search *search, struct candidate line,
+                                  struct csv_row *row)
+{
+    char chosen = line.dialect.separator;
+    if (!search->numbered || search->separator || chosen == '\t')
+        return false;
+    for (const char *other = SEPARATORS; *other; other++) {
+        line.dialect.separator = *other;
+        if (*other != chosen && scan(search, &line, row) == CSV_ROW && row->count > 1)
+            return true;
+    }
+    return false;
+}
+
 static enum header_status accept(const struct header_search *search, struct candidate line,
                                  struct csv_row *row, struct header *header, canond_error *error)
 {
+    if (is_separator_in_doubt(search, line, row)) {
+        error_set(error, "the first row can be split in several ways; name the --separator");
+        return HEADER_REFUSED;
+    }
     scan(search, &line, row);
     *header = (struct header){.dialect = line.dialect,
                               .offset = line.offset,

@@ -15,8 +15,8 @@ struct header_search {
     bool last;         /* it is the whole file */
     bool final;        /* do not ask for more */
     char newline;
-    bool tabs;     /* the separator is known to be a tab */
-    bool numbered; /* there is no header, and the names are column numbers */
+    char separator; /* 0 to look for it */
+    bool numbered;  /* there is no header, and the names are column numbers */
     const char *const *names;
     size_t name_count; /* with none, the file must have one column */
 };

@@ -187,7 +187,7 @@ bool table_start(struct table *table, const struct table_layout *layout, struct 
 {
     static const struct format *const formats[] = {[TABLE_LINES] = &lines_format,
                                                    [TABLE_CSV] = &csv_format,
-                                                   [TABLE_TSV] = &csv_format,
+
                                                    [TABLE_JSONL] = &jsonl_format};
     bool again = table->format != NULL;
     table->format = formats[layout->format];
@@ -262,13 +262,18 @@ bool table_read(struct table *table, struct table_batch *batch, canond_error *er
     while (!table->strings) {
         /* The rows before a bad one are given first, and the next call meets it again. */
         enum take taken = take_rows(table, error);
-        table->starved = taken == TAKE_NEEDS_TEXT || table->row_count == BATCH_ROWS;
+
         if (table->row_count > 0 || (taken == TAKE_NEEDS_TEXT && table->source.ended))
             break;
+        if (taken == TAKE_NEEDS_TEXT && table->out && table->out->size && source_would_wait(&table->source)) {
+            *batch = (struct table_batch){.paused = true};
+            return true;
+        }
         if (taken == TAKE_REFUSED || !table_fill(table, error))
             return false;
     }
-    *batch = (struct table_batch){table->row_count, table->row_count, table->row_inputs, table->extras};
+    *batch =
+        (struct table_batch){table->row_count, table->row_count, table->row_inputs, table->extras, false};
     if (table->format->end_batch) {
         if (!table->format->end_batch(table, batch, error))
             return false;
@@ -280,11 +285,6 @@ bool table_read(struct table *table, struct table_batch *batch, canond_error *er
     }
     table->inputs = batch->inputs;
     return true;
-}
-
-bool table_would_wait(const struct table *table)
-{
-    return table->starved && source_would_wait(&table->source);
 }
 
 uint64_t table_line(const struct table *table, size_t index)

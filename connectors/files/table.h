@@ -16,7 +16,7 @@
 enum table_format {
     TABLE_LINES,
     TABLE_CSV,
-    TABLE_TSV,
+
     TABLE_JSONL,
 };
 
@@ -29,6 +29,7 @@ struct table_layout {
     const char *scope_field;
     canond_bytes scope;    /* of every row, where there is no scope field */
     bool one_string_a_row; /* even in JSON Lines, where a path may lead to several or none */
+    char separator;        /* of CSV; 0 to look for it */
     bool no_header;        /* columns go by number */
 
     double min_confidence; /* below it, the answer is `unmatched` */
@@ -41,6 +42,7 @@ struct table_batch {
     size_t count; /* of inputs: one a row, except in JSON Lines */
     const canond_input *inputs;
     const canond_bytes *extras; /* `extra_count` for each input */
+    bool paused; /* no rows, but not the end: write out and empty `out`, for the next read waits */
 };
 
 struct table_progress {
@@ -68,7 +70,7 @@ bool table_start(struct table *table, const struct table_layout *layout, struct 
 
 /* Gives what has arrived, and waits only if that is nothing. The batch is borrowed until the next call. */
 bool table_read(struct table *table, struct table_batch *batch, canond_error *error);
-bool table_would_wait(const struct table *table);
+
 /* Where row `index` of the batch starts. */
 uint64_t table_line(const struct table *table, size_t index);
 

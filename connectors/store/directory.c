@@ -75,6 +75,10 @@ bool directory_remove(const struct directory *folder, const char *name, canond_e
 bool directory_publish(const struct directory *folder, const char *draft, const char *name,
                        canond_error *error)
 {
+    /* What root writes in a service's folder must stay the service's. */
+    struct stat owner;
+    if (geteuid() == 0 && fstat(folder->descriptor, &owner) == 0)
+        (void)!fchownat(folder->descriptor, draft, owner.st_uid, owner.st_gid, AT_SYMLINK_NOFOLLOW);
     if (renameat(folder->descriptor, draft, folder->descriptor, name) == 0 && fsync(folder->descriptor) == 0)
         return true;
     return error_set(error, "cannot write %s/%s: %m", folder->path, name);

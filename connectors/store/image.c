@@ -89,8 +89,8 @@ bool image_write(const struct directory *folder, struct image_label label, canon
     struct image_file *file = calloc(1, sizeof *file);
     if (!file)
         return error_set(error, "out of memory");
-    file->descriptor =
-        openat(folder->descriptor, draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    file->descriptor = openat(folder->descriptor, draft.text,
+                              O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     struct image_head head = head_of(label);
     /* There is no fsync: an image that a power cut spoils fails its checksums, and the facts rebuild it. */
     bool written = file->descriptor >= 0 && descriptor_write(file->descriptor, &head, sizeof head) &&

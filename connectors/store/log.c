@@ -15,7 +15,6 @@
 #define PIECE_BITS 12
 #define RECORD_KEY_OFFSET (sizeof(uint64_t) + 1)
 
-#define MAP_HEADROOM ((size_t)64 << 20)
 #define READ_SLICE ((size_t)8 << 20)
 
 static MDB_val head_key(void)
@@ -60,7 +59,7 @@ size_t log_file_size(const struct log *log)
 static int remap(struct log *log, size_t headroom)
 {
     size_t size = log_file_size(log) + headroom;
-    return mdb_env_set_mapsize(log->environment, size - size % MAP_HEADROOM + MAP_HEADROOM);
+    return mdb_env_set_mapsize(log->environment, size - size % LOG_MAP_HEADROOM + LOG_MAP_HEADROOM);
 }
 
 static int load_head(struct log *log, MDB_txn *transaction)
@@ -116,7 +115,7 @@ int log_open(struct log *log, const struct directory *folder, const char *name, 
     if (!code)
         code = mdb_env_set_maxdbs(log->environment, 3);
     if (!code)
-        code = mdb_env_set_mapsize(log->environment, MAP_HEADROOM);
+        code = mdb_env_set_mapsize(log->environment, LOG_MAP_HEADROOM);
     if (!code)
         code = mdb_env_open(log->environment, path, flags, S_IRUSR | S_IWUSR);
     return code ? code : open_tables(log, mode);
@@ -227,7 +226,7 @@ int log_change(struct log *log, struct log_head head, canond_bytes batch, const 
 
     struct change change = {0};
     int code = kept.failed ? ENOMEM : MDB_MAP_FULL;
-    for (size_t headroom = MAP_HEADROOM + 2 * batch.size; code == MDB_MAP_FULL; headroom *= 2) {
+    for (size_t headroom = LOG_MAP_HEADROOM + 2 * batch.size; code == MDB_MAP_FULL; headroom *= 2) {
         change = (struct change){.log = log, .head = head};
         code = remap(log, headroom);
         if (!code)

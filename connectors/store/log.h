@@ -7,6 +7,7 @@
 #include "connectors/store/store.h"
 
 #define LOG_FILE "facts.mdb"
+#define LOG_MAP_HEADROOM ((size_t)64 << 20)
 
 /* Codes of our own, clear of LMDB's. */
 enum {

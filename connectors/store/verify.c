@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "connectors/error.h"
@@ -95,6 +96,16 @@ static int check_tables(const struct log *log)
     return code;
 }
 
+static bool has_address_space(const struct directory *folder)
+{
+    struct directory reopened = *folder;
+    struct stat file;
+    return directory_reopen(&reopened, &(canond_error){0}) &&
+           fstatat(reopened.descriptor, LOG_FILE, &file, 0) == 0 &&
+           mmap(NULL, (size_t)file.st_size + 2 * LOG_MAP_HEADROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+                0) != MAP_FAILED;
+}
+
 static canond_status check(void *context, canond_error *error)
 {
     const struct directory *folder = context;
@@ -107,7 +118,9 @@ static canond_status check(void *context, canond_error *error)
         code = digest == log.head.digest ? check_tables(&log) : LOG_BAD_CHECKSUM;
     log_close(&log);
     /* Nonsense in the file's first page reaches us as a refusal to map it. */
-    return log_explain(folder, "read", code == EINVAL || code == ENOMEM ? MDB_INVALID : code, error);
+    return log_explain(folder, "read",
+                       code == EINVAL || (code == ENOMEM && has_address_space(folder)) ? MDB_INVALID : code,
+                       error);
 }
 
 canond_status log_verify(const struct directory *folder, canond_error *error)

@@ -1,5 +1,6 @@
 #include "daemon/cli/input.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -25,6 +26,12 @@ int input_layout(const struct arguments *arguments, struct table_layout *layout)
     if (layout->field_count && strcmp(argument_text(arguments, "format", ""), "lines") == 0)
         return command_misuse(arguments, "lines have no fields; use --format csv, tsv or jsonl");
 
+    const char *separator = argument_text(arguments, "separator", "");
+    if (strlen(separator) > 1 || (*separator && *separator != '\t' &&
+                                  (!ispunct((unsigned char)*separator) || strchr("\"'.+", *separator))))
+        return command_misuse(arguments, "--separator takes one punctuation mark, such as ';'");
+    layout->separator = *separator;
+
     char *end;
     const char *floor = argument_text(arguments, "min-confidence", "0");
     layout->min_confidence = strtod(floor, &end);
@@ -39,7 +46,7 @@ bool input_choose_format(const struct arguments *arguments, struct table *table,
     static const struct {
         const char *name;
         enum table_format format;
-    } formats[] = {{"lines", TABLE_LINES}, {"csv", TABLE_CSV},      {"tsv", TABLE_TSV},
+    } formats[] = {{"lines", TABLE_LINES}, {"csv", TABLE_CSV},      {"tsv", TABLE_CSV},
                    {"jsonl", TABLE_JSONL}, {"ndjson", TABLE_JSONL}, {"json", TABLE_JSONL}};
     const char *dot = strrchr(table_name(table), '.');
     const char *name = argument_text(arguments, "format", dot ? dot + 1 : "");
@@ -47,9 +54,10 @@ bool input_choose_format(const struct arguments *arguments, struct table *table,
         if (strcasecmp(name, formats[i].name) != 0)
             continue;
         /* A file's name promises less than the option does, so its separator is looked for. */
-        bool guessed_tabs =
-            formats[i].format == TABLE_TSV && !argument_given(arguments, "format") && layout->field_count;
-        layout->format = guessed_tabs ? TABLE_CSV : formats[i].format;
+        if (strcmp(formats[i].name, "tsv") == 0 && !layout->separator &&
+            (argument_given(arguments, "format") || layout->field_count == 0))
+            layout->separator = '\t';
+        layout->format = formats[i].format;
         return true;
     }
     canond_bytes text;

@@ -15,6 +15,7 @@
      .help = "the column or JSON path of the string; several are joined into one"}, \
     {.name = "scope-field", .value = "NAME", .help = "the column or path of a tenant or country that keeps strings apart"}, \
     SCOPE_OPTION, \
+    {.name = "separator", .value = "MARK", .help = "of the CSV, where the header does not show it"}, \
     {.name = "no-header", .help = "the CSV has no header row, so columns go by number"}, \
     {.name = "encoding", .value = "NAME", .help = "of the input, such as windows-1252 or utf-16; the output is UTF-8"}
 #define ANSWER_OPTIONS \

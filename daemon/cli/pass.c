@@ -29,6 +29,13 @@ static bool deliver(const struct pass *pass, struct buffer *out, canond_error *e
     return (!pass->save || pass->save(pass->context, out->size > 0, error)) && output_flush(out, error);
 }
 
+static bool handle(const struct pass *pass, struct table *table, const struct table_batch *batch,
+                   canond_error *error)
+{
+    return (!pass->handle || pass->handle(pass->context, batch, error)) &&
+           (!pass->answers || table_finish_batch(table, error));
+}
+
 static bool read_all(const struct pass *pass, struct table *table, struct buffer *out,
                      struct progress *progress, canond_error *error)
 {
@@ -39,16 +46,15 @@ static bool read_all(const struct pass *pass, struct table *table, struct buffer
             deliver(pass, out, error); /* the rows before the bad one */
             return false;
         }
-        if (batch.rows == 0)
+        if (batch.rows == 0 && !batch.paused)
             return deliver(pass, out, error);
-        if ((pass->handle && !pass->handle(pass->context, &batch, error)) ||
-            (pass->answers && !table_finish_batch(table, error)))
+        if (!batch.paused && !handle(pass, table, &batch, error))
             return false;
 
         rows += batch.rows;
         bool due =
             pass->save ? rows >= ROWS_A_SAVE || out->size >= BYTES_A_SAVE : out->size >= OUTPUT_WORTH_WRITING;
-        if (due || (out->size && table_would_wait(table))) {
+        if (due || batch.paused) {
             if (!deliver(pass, out, error))
                 return false;
             rows = 0;

@@ -203,6 +203,12 @@ def test_columns_go_by_number_without_a_header(clean):
     assert [row[3] for row in rows] == CANONICAL
 
 
+def test_a_doubtful_separator_must_be_named(clean):
+    options, text = ["--no-header", "--field", "2"], "1;Acme, Beta, Gamma\n"
+    assert "--separator" in clean(*options, input=text, check=False).stderr
+    assert clean(*options, "--separator", ";", input=text).stdout.split(";")[2] == '"Acme, Beta, Gamma"'
+
+
 def test_fields_join_and_scopes_keep_apart_alike_in_csv_and_json(clean):
     records = [
         {"tenant": tenant, "first": first, "last": last}
