@@ -87,11 +87,6 @@ static unsigned count_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
-static void print_notice(const char *message)
-{
-    command_fail("%s", message);
-}
-
 static bool open_dictionary(struct cleaning *cleaning, canond_error *error)
 {
     const struct arguments *arguments = cleaning->arguments;
@@ -127,7 +122,7 @@ static bool clean(struct cleaning *cleaning, canond_error *error)
     const char *path = arguments->operand_count ? arguments->operands[0] : NULL;
     cleaning->table = table_open(path, argument_text(arguments, "encoding", NULL), !cleaning->stream, error);
     struct state_options options = {
-        .folder = argument_text(arguments, "state", NULL), .access = STATE_WRITE, .notice = print_notice};
+        .folder = argument_text(arguments, "state", NULL), .access = STATE_WRITE, .notice = command_notice};
     if (!cleaning->table || state_open(&options, &cleaning->state, error) != CANOND_OK)
         return false;
     if (batch_is_chosen(arguments) && !(cleaning->batch = batch_new(arguments)))

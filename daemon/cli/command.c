@@ -21,11 +21,16 @@ struct given_option {
     const char *value;
 };
 
+void command_notice(const char *message)
+{
+    (void)fprintf(stderr, "canond: %s\n", message);
+}
+
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list values)
 {
     char message[2048];
     (void)vsnprintf(message, sizeof message, format, values);
-    (void)fprintf(stderr, "canond: %s\n", message);
+    command_notice(message);
 }
 
 int command_fail(const char *format, ...)

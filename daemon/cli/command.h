@@ -49,7 +49,9 @@ uint64_t argument_number(const struct arguments *arguments, const char *name, ui
 /* The values of a repeatable option in order, then NULL. */
 const char *argument_at(const struct arguments *arguments, const char *name, size_t index);
 
-/* Prints "canond: MESSAGE" on standard error, and returns EXIT_FAILURE. */
+/* Prints "canond: MESSAGE" on standard error. */
+void command_notice(const char *message);
+/* Likewise, and returns EXIT_FAILURE. */
 __attribute__((format(printf, 1, 2))) int command_fail(const char *format, ...);
 /* Likewise with a pointer to --help, and returns EXIT_USAGE. */
 __attribute__((format(printf, 2, 3))) int command_misuse(const struct arguments *arguments,

@@ -14,6 +14,7 @@ int target_run(const struct arguments *arguments, enum target_use use, target_wo
         .profile = argument_text(arguments, "profile", NULL),
         .write = use != TARGET_READ,
         .create = use == TARGET_CREATE,
+        .notice = command_notice,
     };
     if (!options.state && !options.server)
         return command_misuse(arguments, "%s needs --state DIR or --server URL", arguments->command->name);

@@ -25,7 +25,8 @@ static bool open_folder(struct client *client, const struct client_options *opti
     if (!options->create && access(options->state, F_OK) != 0)
         return error_set(error, "cannot open the state folder %s: %m", options->state);
     struct state_options state = {.folder = options->state,
-                                  .access = options->write ? STATE_WRITE : STATE_READ};
+                                  .access = options->write ? STATE_WRITE : STATE_READ,
+                                  .notice = options->notice};
     struct state_dictionary_options wanted = {
         .name = options->dictionary, .profile = options->profile, .existing = !options->create};
     struct state_dictionary *dictionary;

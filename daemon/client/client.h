@@ -13,6 +13,7 @@ struct client_options {
     const char *profile;    /* for a dictionary that `create` makes */
     bool write;             /* the command changes the dictionary */
     bool create;            /* make the folder and the dictionary if they are missing */
+    void (*notice)(const char *message); /* as in state_options */
 };
 
 struct client;
