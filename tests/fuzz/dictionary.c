@@ -70,33 +70,29 @@ void play(canond_dictionary *dictionary, canond_bytes script)
     assert(canond_commit(dictionary) == CANOND_OK);
 }
 
-static void add_text(uint64_t *hash, canond_bytes text)
+static uint64_t hash_texts(uint64_t hash, canond_bytes a, canond_bytes b)
 {
-    *hash = hash_bytes(text.data, text.size, *hash);
+    return hash_bytes(a.data, a.size, hash_bytes(b.data, b.size, hash));
 }
 
-static bool add_entry(void *hash, const canond_entry *entry)
+/* These add to a sum, since scans have no set order. */
+static bool add_entry(void *sum, const canond_entry *entry)
 {
-    add_text(hash, entry->scope);
-    add_text(hash, entry->string);
-    add_text(hash, entry->answer.canonical);
-    add_text(hash, entry->answer.reference);
-    *(uint64_t *)hash += entry->count + entry->answer.cluster * SLICE;
+    uint64_t hash = hash_texts(hash_mix(entry->count, entry->answer.cluster), entry->scope, entry->string);
+    *(uint64_t *)sum += hash_texts(hash, entry->answer.canonical, entry->answer.reference);
     return check_answer(NULL, 0, &entry->answer);
 }
 
-static bool add_cluster(void *hash, const canond_cluster *cluster)
+static bool add_cluster(void *sum, const canond_cluster *cluster)
 {
-    add_text(hash, cluster->canonical);
-    *(uint64_t *)hash += cluster->id + cluster->current * SLICE;
+    *(uint64_t *)sum +=
+        hash_texts(hash_mix(cluster->id, cluster->current), cluster->scope, cluster->canonical);
     return true;
 }
 
-static bool add_rule(void *hash, const canond_rule *rule)
+static bool add_rule(void *sum, const canond_rule *rule)
 {
-    add_text(hash, rule->a);
-    add_text(hash, rule->b);
-    add_text(hash, rule->note);
+    *(uint64_t *)sum += hash_texts(hash_bytes(rule->note.data, rule->note.size, rule->id), rule->a, rule->b);
     return true;
 }
 

@@ -1,19 +1,21 @@
 """The Redis mirror: a refill against redis-cli --pipe, and what it adds to the daemon's CPU time.
 
-redis-cli gets the same HSET commands, read back from Redis into a file. The stream is that of the daemon benchmark,
-in which one address in five is new, and then its repeats alone.
+redis-cli gets the same HSET commands, read back from Redis into a file. The stream has the daemon benchmark's
+300-byte records, and its topic is full before the daemon starts.
 """
 
+import itertools
 import subprocess
 import time
 from pathlib import Path
 from typing import Any
 
 from bench.session import Bench
-from bench.streaming import LONG_WAIT, cpu_seconds, create_output, order_records, steady_rate
+from bench.streaming import LONG_WAIT, cpu_seconds, create_output, steady_rate
 from harness import RedisServer, free_port
 from harness.api import Api
 from harness.daemon import pipeline_config
+from harness.orders import orders
 
 CHUNK = 10_000
 
@@ -79,25 +81,25 @@ def thread_seconds(process_id: int, name: str) -> float:
     return sum(int((thread / "schedstat").read_text().split()[0]) for thread in named) / 1e9
 
 
-def cost(bench: Bench, server: RedisServer) -> None:
-    kafka, name, count = bench.kafka, bench.pipeline_name(), bench.size(400_000, 1_000_000)
+def cost(bench: Bench, server: RedisServer, new_every: int) -> None:
+    kafka, name, count = bench.kafka, bench.pipeline_name(), bench.size(300_000, 1_000_000)
     server.client().flushall()
-    kafka.create_topic(f"{name}.in")
+    distinct = bench.strings("address", count // new_every).texts()
+    kafka.produce(f"{name}.in", itertools.islice(orders(distinct, bench.seed), count), {"compression.type": "lz4"})
     output = create_output(kafka, f"{name}.out")
     listen = {"listen": f"127.0.0.1:{free_port()}"}
-    daemon = bench.daemon(pipeline_config(name, kafka.address, http=listen, redis={"url": server.url}))
-    api = Api(daemon.start()).wait_ready("writer")
-    for laps, label in enumerate(("one string in five new", "every string known"), 1):
-        total, mirror = cpu_seconds(daemon), thread_seconds(daemon.process.pid, "redis")
-        kafka.produce(f"{name}.in", order_records(bench, count), {"compression.type": "lz4"})
-        steady_rate(kafka, daemon, output, laps * count)
-        daemon.wait_until(lambda: not api.get("/v1/status")["redis_backlog_bytes"], "the mirror", LONG_WAIT)
-        total, mirror = cpu_seconds(daemon) - total, thread_seconds(daemon.process.pid, "redis") - mirror
-        bench.report(f"{label}: the daemon without the mirror's thread", (total - mirror) / count * 1e6, "CPU µs a record")
-        bench.report(f"{label}: the mirror's thread adds", 100 * mirror / (total - mirror), "%", at_most=10)
+    daemon = bench.daemon(pipeline_config(name, kafka.address, http=listen, redis={"url": server.url})).start()
+    steady_rate(kafka, daemon, output, count)
+    daemon.wait_until(lambda: not Api(daemon).get("/v1/status")["redis_backlog_bytes"], "the mirror", LONG_WAIT)
+    total, mirror = cpu_seconds(daemon), thread_seconds(daemon.process.pid, "redis")
+    daemon.stop()
+    label = f"one string in {new_every} new"
+    bench.report(f"{label}: the daemon's other threads", (total - mirror) / count * 1e6, "CPU µs a record")
+    bench.report(f"{label}: the mirror's thread adds", 100 * mirror / (total - mirror), "%", at_most=10)
 
 
 def run(bench: Bench) -> None:
     server = bench.keep(RedisServer(bench.folder / "redis")).start()
     refill(bench, server)
-    cost(bench, server)
+    for new_every in (5, 50):
+        cost(bench, server, new_every)
