@@ -31,10 +31,10 @@ class Load:
     def _send(self) -> None:
         order = next(self._orders)
         tenant = json.loads(order)["tenant"]
-        oddities = {17: order[:-9], 53: None, 89: json.dumps({"id": self.sent, "tenant": tenant}).encode()}
-        value = oddities.get(self.sent % 100, order)
-        # A record that names no tenant has no place in any tenant's order.
-        headers = [("tenant", "none" if self.sent % 100 in oddities else tenant)]
+        without_address = json.dumps({"id": self.sent, "tenant": tenant}).encode()
+        oddities = {17: (order[:-9], "none"), 53: (None, "none"), 89: (without_address, tenant)}
+        value, tenant = oddities.get(self.sent % 100, (order, tenant))
+        headers = [("tenant", tenant)]  # for the checker
         self._producer.produce(
             self._topic, value, str(self.sent), timestamp=FIRST_TIMESTAMP + self.sent, headers=headers
         )
