@@ -126,6 +126,19 @@ static unsigned edit_cost(const struct token *a, const struct token *b, unsigned
     return typo_cost(a->text, a->size, b->text, b->size, *limit);
 }
 
+/* Two words that the profile knows are no typos of each other, as "printing" and "painting" are not. They may
+ * still be one word in another number or language: "international" and "internationale". */
+static bool are_both_meant(const struct token *a, const struct token *b)
+{
+    if (a->role == ROLE_WORD || b->role == ROLE_WORD)
+        return false;
+    if (a->role == ROLE_PROPER || b->role == ROLE_PROPER)
+        return true;
+    return !token_is_plural_of(a, b) && !token_is_plural_of(b, a) &&
+           !(a->head == b->head && a->size > sizeof a->head && b->size > sizeof b->head &&
+             a->role == ROLE_COMMON);
+}
+
 static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
 {
     const struct token *left = &a->tokens->token[i];
@@ -133,9 +146,7 @@ static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned 
     if (left->role == ROLE_NUMBER || right->role == ROLE_NUMBER || left->size < 3 || right->size < 3 ||
         token_is_syllabic(left) || token_is_syllabic(right))
         return false;
-    /* Two words that the profile knows are both meant: "printing" and "painting". */
-    if (left->role != ROLE_WORD && right->role != ROLE_WORD &&
-        (left->role == ROLE_PROPER || !(token_is_plural_of(left, right) || token_is_plural_of(right, left))))
+    if (are_both_meant(left, right))
         return false;
     unsigned limit;
     unsigned cost = edit_cost(left, right, &limit);
@@ -151,13 +162,14 @@ static bool is_clipped_from(const struct token *part, const struct token *whole)
         return false;
     if (!memcmp(part->text, whole->text, part->size))
         return true;
-    /* Letters from the middle may go if the word keeps its end, or loses its vowels. */
+    /* Letters from the middle may go with the vowels, or from a known word that keeps its end. */
     unsigned kept = 1;
     bool vowels = false;
     for (unsigned at = 1; at < whole->size && kept < part->size; at++)
         if (whole->text[at] == part->text[kept])
             vowels |= strchr("aeiou", part->text[kept++]) != NULL;
-    return kept == part->size && (!vowels || part->text[kept - 1] == whole->text[whole->size - 1]);
+    bool known = !token_is_distinctive(whole);
+    return kept == part->size && (!vowels || (known && part->text[kept - 1] == whole->text[whole->size - 1]));
 }
 
 static bool try_clip(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
@@ -238,9 +250,11 @@ unsigned align_jumps(const struct aligned *a)
 
 bool words_resemble(const struct token *a, const struct token *b)
 {
-    if (a->role != ROLE_WORD && b->role != ROLE_WORD)
-        return token_equals(a, b) || token_is_plural_of(a, b) || token_is_plural_of(b, a);
-    if (is_clipped_from(a, b) || is_clipped_from(b, a))
+    if (are_both_meant(a, b))
+        return false;
+    bool long_alike =
+        a->size > 8 && b->size > 8 && (uint32_t)a->head == (uint32_t)b->head && token_width(a) == 1;
+    if (long_alike || is_clipped_from(a, b) || is_clipped_from(b, a))
         return true;
     /* Two bad spellings are twice as far from each other as from the word. */
     unsigned length = token_length(a->size > b->size ? a : b);

@@ -78,30 +78,36 @@ static struct clash rival_words(const struct tokens *a, const struct tokens *b, 
     return (struct clash){0};
 }
 
-/* The phrases are equal but for one word, which is nothing like its counterpart. */
-static struct clash sibling_words(const struct tokens *a, const struct tokens *b, bool prose)
+static struct clash only_difference(const struct tokens *a, const struct tokens *b)
 {
-    if (a->count != b->count || a->count < 2)
-        return (struct clash){0};
     struct clash clash = {0};
-    bool after_legal_form = false;
-    for (unsigned i = 0; i < a->count; i++) {
-        if (token_equals(&a->token[i], &b->token[i])) {
-            after_legal_form |=
-                !clash.a && i && a->token[i].role == ROLE_LEGAL && b->token[i].role == ROLE_LEGAL;
+    for (unsigned i = 0; i < a->count && a->count == b->count; i++) {
+        if (token_equals(&a->token[i], &b->token[i]))
             continue;
-        }
         if (clash.a)
             return (struct clash){0};
         clash = (struct clash){&a->token[i], &b->token[i]};
     }
-    if (!clash.a || after_legal_form)
-        return (struct clash){0};
+    return clash;
+}
+
+static bool is_label(const struct token *token)
+{
+    return token->role == ROLE_NUMBER || token_is_initial(token);
+}
+
+/* The phrases are equal but for one word, which is nothing like its counterpart. That settles it for labels,
+ * and for the names of people and places. A firm or a text may just be described in other words. */
+static struct clash sibling_words(const struct tokens *a, const struct tokens *b, bool prose)
+{
+    struct clash clash = a->count > 1 ? only_difference(a, b) : (struct clash){0};
+    if (!clash.a)
+        return clash;
     static const unsigned exchangeable = 1U << ROLE_COMMON | 1U << ROLE_LINK | 1U << ROLE_LEGAL;
-    unsigned roles = 1U << clash.a->role | 1U << clash.b->role;
-    bool named =
-        !prose || roles == 1U << ROLE_NUMBER || (token_is_initial(clash.a) && token_is_initial(clash.b));
-    return named && !(roles & exchangeable) && !words_resemble(clash.a, clash.b) ? clash : (struct clash){0};
+    bool settled = (is_label(clash.a) && is_label(clash.b)) ||
+                   (!prose && !tokens_have(a, ROLE_LEGAL) &&
+                    !((1U << clash.a->role | 1U << clash.b->role) & exchangeable));
+    return settled && !words_resemble(clash.a, clash.b) ? clash : (struct clash){0};
 }
 
 bool tokens_contradict(const struct tokens *a, const struct tokens *b, bool prose, char reason[REASON_SIZE])

@@ -5,6 +5,7 @@
 
 #define PIECE_LENGTH 3
 #define SHORT_WORD 5
+#define OPENING_BYTES 16
 
 enum key_kind {
     KEY_HEAD = 1,
@@ -165,6 +166,20 @@ static void make_pieces(struct keys *keys, const struct core *core)
     }
 }
 
+/* 0 for a short text. */
+static uint64_t key_of_opening(const struct core *core)
+{
+    char opening[OPENING_BYTES];
+    size_t size = 0;
+    for (unsigned i = 0; i < core->count && size < sizeof opening; i++) {
+        size_t taken =
+            core->token[i]->size < sizeof opening - size ? core->token[i]->size : sizeof opening - size;
+        memcpy(opening + size, core->token[i]->text, taken);
+        size += taken;
+    }
+    return size == sizeof opening ? hash_bytes(opening, size, core->seed) : 0;
+}
+
 static uint64_t sketch_bits(uint64_t word_key, bool prose)
 {
     return prose ? UINT64_C(1) << (word_key & 63) : 1U << (word_key & 31) | 1U << (word_key >> 5 & 31);
@@ -189,7 +204,9 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
         if (token->role == ROLE_LINK || token->role == ROLE_LEGAL || token->role == ROLE_REGION)
             continue;
         words[i].hash = key_of_word(token, phrase->scope);
-        sketch |= sketch_bits(words[i].hash, prose);
+        /* A long text would fill its sketch, so it is sketched by a sample of its words. */
+        if (!(words[i].hash >> 12 & (tokens.count > 96 ? 7 : tokens.count > 32)))
+            sketch |= sketch_bits(words[i].hash, prose);
         if (token->role == ROLE_NUMBER)
             core.seed += words[i].hash;
         else
@@ -198,7 +215,7 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
 
     keys->ends = (struct key_counts){.one_word = core.count == 1};
     keys->whole[0] = scramble(anagram.sum + core.seed);
-    keys->whole[1] = 0;
+    keys->whole[1] = prose ? key_of_opening(&core) : 0;
     make_pieces(keys, &core);
     uint16_t end = keys->ends.pieces;
     for (unsigned i = 0; i < tokens.count; i++) {

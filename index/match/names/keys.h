@@ -3,6 +3,7 @@
  *   "wynkoop meyer dental inc"
  *   anagram    the letters, in any order        swaps, doubled letters, spacing, word order
  *   sounds     a lone word's consonants         any number of those, and of wrong vowels
+ *   opening    a text's first 16 letters        spacing, with anything that happens further on
  *   piece      wyn.. ..oop mey.. ..yer          one edit in each word
  *   word       wynkoop, meyer                   anything that happens to the other words
  *
@@ -36,7 +37,7 @@ struct key_counts {
 
 struct keys {
     struct key_counts ends;
-    uint64_t whole[2]; /* anagram, then sounds or 0; they need no sketch */
+    uint64_t whole[2]; /* anagram, then sounds, opening or 0; they need no sketch */
     struct key key[KEYS_MAX_PIECES + TOKENS_MAX];
 };
 

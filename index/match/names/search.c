@@ -10,13 +10,14 @@ enum {
     LONGEST_WHOLE_LIST = 64,
     LONGEST_PIECE_LIST = 4096,
     LONGEST_NAME_WORD_LIST = 256,
-    LONGEST_TEXT_WORD_LIST = 1024,
-    MOST_TEXT_WORD_LISTS = 12,
-    WANTED = 24, /* from one list; a level of nearness is taken whole or not at all */
+    TEXT_BUDGET = 1000,   /* sketches read for one text */
+    MOST_NAME_WORDS = 16, /* the sketches of a longer name are too full to tell anything */
+    TEXT_WANTED = 48,     /* a form counts once for each word that finds it */
+    WANTED = 24,          /* from one list; a level of nearness is taken whole or not at all */
     MOST_KEPT = 160,
 };
 
-#define LEVELS 8
+#define LEVELS 10
 #define TOO_FAR LEVELS
 
 /* Forms of one list that passed, as form << 8 | level. */
@@ -31,15 +32,15 @@ static inline void shortlist_add(struct shortlist *shortlist, const uint32_t *fo
         shortlist->entry[shortlist->count++] = (uint64_t)*form << 8 | level;
 }
 
-static void shortlist_flush(struct shortlist *shortlist, struct region *forms)
+static void shortlist_flush(struct shortlist *shortlist, unsigned wanted, struct region *forms)
 {
     unsigned levels = LEVELS;
-    if (shortlist->count > WANTED) {
+    if (shortlist->count > wanted) {
         unsigned at_level[LEVELS] = {0};
         for (unsigned i = 0; i < shortlist->count; i++)
             at_level[(uint8_t)shortlist->entry[i]]++;
         unsigned kept = 0;
-        for (levels = 0; levels < LEVELS && kept < WANTED && kept + at_level[levels] <= MOST_KEPT; levels++)
+        for (levels = 0; levels < LEVELS && kept < wanted && kept + at_level[levels] <= MOST_KEPT; levels++)
             kept += at_level[levels];
     }
     for (unsigned i = 0; i < shortlist->count; i++)
@@ -94,15 +95,21 @@ static inline unsigned name_level(uint64_t own, uint64_t other, bool loose)
     return !(odd & (odd - 1)) ? 1 : loose ? 2 : TOO_FAR;
 }
 
-/* By the share of the shorter text's words that the longer one lacks. */
-static inline unsigned text_level(uint64_t own, uint64_t other, bool loose)
+/* By the share of the shorter text's words that the longer one lacks, and a little by the reverse. Bits that
+ * two full sketches would share by chance count for nothing. */
+static inline unsigned text_level(uint64_t own, unsigned own_count, uint64_t other, bool loose)
 {
     unsigned shared = bit_count(own & other);
-    unsigned own_count = bit_count(own);
+    if (shared < 2 && !loose)
+        return TOO_FAR;
     unsigned other_count = bit_count(other);
     unsigned fewer = own_count < other_count ? own_count : other_count;
-    unsigned level = 2 * LEVELS * (fewer - shared) / fewer;
-    return loose && level < LEVELS + LEVELS / 2 ? level / 2 : level;
+    unsigned more = own_count + other_count - fewer;
+    unsigned lacking = (fewer - shared) * 64;
+    unsigned room = fewer * (64 - more);
+    if (lacking * 8 > room * (loose ? 6 : 3))
+        return TOO_FAR;
+    return (lacking ? 7 * lacking / room : 0) + 3 * (more - shared) / (more + 1);
 }
 
 struct search {
@@ -131,7 +138,7 @@ static void search_piece(struct search *search, struct key key)
     for (uint32_t i = 0; i < list.count; i++)
         shortlist_add(&search->shortlist, &list.ids[i],
                       piece_level(key.sketch, list.sketches[i], one_word, loose));
-    shortlist_flush(&search->shortlist, search->forms);
+    shortlist_flush(&search->shortlist, WANTED, search->forms);
 }
 
 static void search_name_word(struct search *search, struct key key)
@@ -142,22 +149,35 @@ static void search_name_word(struct search *search, struct key key)
     bool loose = list.count <= search->short_list;
     for (uint32_t i = 0; i < list.count; i++)
         shortlist_add(&search->shortlist, &list.ids[i], name_level(key.sketch, list.sketches[i], loose));
-    shortlist_flush(&search->shortlist, search->forms);
+    shortlist_flush(&search->shortlist, WANTED, search->forms);
 }
 
+/* Rare words first, for as long as the budget lasts. */
 static void search_text_words(struct search *search)
 {
-    unsigned long_lists = 0;
     const struct keys *keys = &search->keys;
-    for (const struct key *key = keys->key + keys->ends.pieces; key < keys->key + keys->ends.words; key++) {
-        struct inverse_list list = inverse_get(&search->evidence->sketched, key->hash);
-        bool loose = list.count <= search->short_list;
-        if (list.count > LONGEST_TEXT_WORD_LIST || (!loose && long_lists++ >= MOST_TEXT_WORD_LISTS))
-            continue;
-        for (uint32_t i = 0; i < list.count; i++)
-            shortlist_add(&search->shortlist, &list.ids[i], text_level(key->sketch, list.sketches[i], loose));
-        shortlist_flush(&search->shortlist, search->forms);
+    struct inverse_list lists[TOKENS_MAX];
+    uint32_t by_magnitude[33] = {0}; /* the lengths of the lists, summed by their number of bits */
+    unsigned count = keys->ends.words - keys->ends.pieces;
+    for (unsigned i = 0; i < count; i++) {
+        lists[i] = inverse_get(&search->evidence->sketched, keys->key[keys->ends.pieces + i].hash);
+        if (lists[i].count && lists[i].count <= LONGEST_PIECE_LIST)
+            by_magnitude[32 - __builtin_clz(lists[i].count)] += lists[i].count;
     }
+    uint32_t longest = 0;
+    for (uint32_t bits = 1, total = 0; (total += by_magnitude[bits]) <= TEXT_BUDGET && longest < TEXT_BUDGET;
+         bits++)
+        longest = (1U << bits) - 1;
+
+    uint64_t own = count ? keys->key[keys->ends.pieces].sketch : 0;
+    unsigned own_count = bit_count(own);
+    for (const struct inverse_list *list = lists; list < lists + count; list++) {
+        bool loose = list->count <= search->short_list;
+        for (uint32_t i = 0; i < list->count && list->count <= longest; i++)
+            shortlist_add(&search->shortlist, &list->ids[i],
+                          text_level(own, own_count, list->sketches[i], loose));
+    }
+    shortlist_flush(&search->shortlist, TEXT_WANTED, search->forms);
 }
 
 void names_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
@@ -183,7 +203,7 @@ void names_search(struct evidence *evidence, const struct side *a, const struct 
         search_piece(&search, keys->key[i]);
     if (evidence->prose)
         search_text_words(&search);
-    else
+    else if (keys->ends.words - keys->ends.pieces <= MOST_NAME_WORDS)
         for (unsigned i = keys->ends.pieces; i < keys->ends.words; i++)
             search_name_word(&search, keys->key[i]);
 }

@@ -183,14 +183,20 @@ static int typo_odds(const struct trial *trial, const struct token *a, const str
            scaled(trial->surplus, trial->surplus > 0 ? TYPO_SURPLUS_SLOPE : TYPO_CROWD_SLOPE);
 }
 
-static int clip_odds(const struct trial *trial, const struct token *part, const struct token *whole)
+/* `side` is that of `part`. */
+static int clip_odds(const struct trial *trial, unsigned side, const struct token *part,
+                     const struct token *whole)
 {
+    /* A frequent short name says nothing for a rare longer one: "Lynn" and "Lynnfield". */
+
+    int lopsidedness =
+        trial->side[side]->weight < trial->side[!side]->weight || trial->context ? trial->lopsidedness : 0;
     bool known = whole->role != ROLE_WORD && whole->role != ROLE_PROPER && trial->anchored;
     return CLIP_BASE + trial->context * CLIP_A_SHARED_WORD +
            (token_is_initial(part) ? CLIP_OF_ONE_LETTER : 0) +
            clamp((int)token_length(part), 0, 8) * CLIP_A_LETTER + (known ? CLIP_OF_KNOWN_WORD : 0) +
            scaled(trial->surplus, CLIP_SURPLUS_SLOPE) + scaled(trial->messiness, CLIP_MESSINESS_SLOPE) +
-           scaled(trial->lopsidedness, CLIP_LOPSIDED_SLOPE) - scaled(trial->standing, CLIP_STANDING_SLOPE);
+           scaled(lopsidedness, CLIP_LOPSIDED_SLOPE) - scaled(trial->standing, CLIP_STANDING_SLOPE);
 }
 
 static int join_odds(const struct trial *trial, const struct token *a, const struct token *b)
@@ -221,10 +227,11 @@ void trial_charge_spellings(struct trial *trial)
         } else if (pair.how == MISSPELT) {
             int odds = typo_odds(trial, a, b, pair.cost);
             if (shorter->size + 1 < longer->size && !memcmp(a->text, b->text, shorter->size))
-                odds = larger(odds, clip_odds(trial, shorter, longer));
+                odds = larger(odds, clip_odds(trial, shorter == b, shorter, longer));
             trial_charge(trial, odds, a, "may well be another word than", b);
         } else {
-            trial_charge(trial, clip_odds(trial, shorter, pair.how == ACRONYM ? shorter : longer), a,
+            trial_charge(trial,
+                         clip_odds(trial, shorter == b, shorter, pair.how == ACRONYM ? shorter : longer), a,
                          "need not stand for", b);
         }
     }
