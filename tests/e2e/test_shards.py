@@ -92,8 +92,10 @@ def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, daemon, can
     kafka.read(f"{name}.out", 1000, alive=[running.start()])
     api.post("rules", kind="merge", a="12 Quince Road", b="12 The Old Orchard")
     rules, before = api.get("rules"), look_up()
-    assert "stop them all" in reshard(2, 1, check=False).stderr
+    elsewhere = daemon(config(shards=2, routing=BY_HOUSE_NUMBER), start=False)
+    assert "stop them all" in canond("reshard", "-c", elsewhere.config_path, "--from", 1, check=False).stderr
     running.stop()
+    running.config.update(elsewhere.config, state=str(running.state))
     assert running.start().wait_exit() == 1 and "canond reshard" in running.log
 
     assert "0 of them had to leave" in reshard(2, 1).stdout

@@ -92,7 +92,7 @@ def test_early_output_with_the_events_equals_a_fresh_lookup(kafka, name, config,
         return canonical, cluster
 
     firsts = list({record.json["address"]: record for record in reversed(early)}.values())
-    fresh = api.post("lookup", strings=[record.json["address"] for record in firsts])["answers"]
+    fresh = api.post("lookup", strings=[record.json["address"] for record in firsts])["results"]
     assert [repair(record) for record in firsts] == [(found["canonical"], found["cluster"]) for found in fresh]
 
     table = {record.json["cluster"]: record.json for record in kafka.read(f"{name}.clusters") if record.value}
