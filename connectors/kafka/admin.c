@@ -65,16 +65,19 @@ enum kafka_answer kafka_admin_partitions(struct kafka_admin *admin, const char *
                                          canond_error *error)
 {
     rd_kafka_t *handle = admin->client.handle;
-    rd_kafka_poll(handle, 0); /* errors would pile up in its queue */
     rd_kafka_topic_t *named = rd_kafka_topic_new(handle, topic, NULL);
     const struct rd_kafka_metadata *metadata = NULL;
     rd_kafka_resp_err_t code = named ? rd_kafka_metadata(handle, 0, named, &metadata, TIMEOUT_MS)
                                      : RD_KAFKA_RESP_ERR_TOPIC_EXCEPTION;
     if (named)
         rd_kafka_topic_destroy(named);
-    if (code) {
+    canond_error *trouble = &admin->client.last_trouble;
+    rd_kafka_poll(handle, 0);
+    if (!code) {
+        trouble->message[0] = '\0';
+    } else {
         error_set(error, "no answer from Kafka at %s: %s", admin->client.settings->brokers,
-                  rd_kafka_err2str(code));
+                  trouble->message[0] ? trouble->message : rd_kafka_err2str(code));
         return answer_of(code);
     }
     code = metadata->topic_cnt == 1 ? metadata->topics[0].err : RD_KAFKA_RESP_ERR__BAD_MSG;

@@ -17,7 +17,7 @@ struct kafka_admin;
 struct kafka_admin *kafka_admin_new(const struct kafka_settings *settings, canond_error *error);
 void kafka_admin_free(struct kafka_admin *admin);
 
-/* `*partitions` is 0 for a topic that does not exist. */
+/* `*partitions` is 0 for a topic that does not exist. Only one thread at a time may call this one. */
 enum kafka_answer kafka_admin_partitions(struct kafka_admin *admin, const char *topic, int32_t *partitions,
                                          canond_error *error);
 

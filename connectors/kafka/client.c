@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
-#include <syslog.h>
 
 enum {
     FIRST_WITH_WORKING_SCRAM = 0x02060100
@@ -99,13 +98,13 @@ static void on_log(const rd_kafka_t *handle, int priority, const char *facility,
     client->settings->log(priority, after_thread ? after_thread + 3 : message);
 }
 
-/* Without it librdkafka would log each error a second time. Those that matter come back from calls. */
+/* librdkafka has logged these already. */
 static void on_error(rd_kafka_t *handle, int code, const char *message, void *opaque)
 {
     (void)handle;
-    (void)code;
-    const struct kafka_client *client = opaque;
-    client->settings->log(LOG_DEBUG, message);
+    struct kafka_client *client = opaque;
+    if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN)
+        error_set(&client->last_trouble, "%s", message);
 }
 
 bool kafka_client_open(struct kafka_client *client, const struct kafka_settings *settings,

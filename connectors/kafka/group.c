@@ -88,7 +88,8 @@ static bool is_lasting(rd_kafka_resp_err_t code)
 
 bool kafka_group_poll(struct kafka_group *group, int timeout_ms, canond_error *error)
 {
-    /* librdkafka sends a heartbeat only when its main thread wakes, which it does once a second unless asked. */
+    /* librdkafka sends a heartbeat only when its main thread wakes, which it does once a second unless asked.
+     */
     rd_kafka_rebalance_protocol(group->client.handle);
     rd_kafka_message_t *message = rd_kafka_consumer_poll(group->client.handle, timeout_ms);
     if (!message)

@@ -17,6 +17,7 @@ struct kafka_settings {
     const struct kafka_property *properties; /* librdkafka's own; they override canond's tuning */
     size_t property_count;
     uint64_t session_timeout_ms;
+    uint64_t prefetch_kib; /* of each reader */
     /* Hears of trouble that librdkafka deals with by itself, on any thread. The priority is syslog's. */
     void (*log)(int priority, const char *message);
 };

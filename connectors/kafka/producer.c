@@ -79,6 +79,8 @@ struct kafka_producer *kafka_producer_new(const struct kafka_settings *settings,
     struct number_text batch = number_text(options->batch_bytes);
     const struct kafka_property tuning[] = {
         {"retry.backoff.ms", "5"}, /* back-to-back transactions are often told to wait for the last one */
+        /* A commit skips the wait. With a short one, librdkafka 2.0 spins while it may not send yet. */
+        {"linger.ms", "500"},
         {"batch.size", batch.text},
         {"queue.buffering.max.messages", "1000000"},
         {"queue.buffering.max.kbytes", "262144"},

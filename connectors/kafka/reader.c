@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <syslog.h>
 
+enum {
+    RECORDS_A_KIB = 4, /* librdkafka's own memory for a record is about a quarter of a KiB */
+    FIRST_WITH_QUEUE_BACKOFF = 0x02020000,
+};
+
 struct kafka_reader {
     struct kafka_client client;
     rd_kafka_queue_t *queue;
@@ -15,11 +20,14 @@ struct kafka_reader {
 struct kafka_reader *kafka_reader_new(const struct kafka_settings *settings, bool skip_lost,
                                       canond_error *error)
 {
-    static const struct kafka_property tuning[] = {
+    struct number_text kib = number_text(settings->prefetch_kib);
+    struct number_text records = number_text(settings->prefetch_kib * RECORDS_A_KIB);
+    const struct kafka_property tuning[] = {
         {"fetch.wait.max.ms", "100"}, /* the end of a partition is reported only after one such wait */
         {"fetch.error.backoff.ms", "50"},
-        {"queued.min.messages", "500000"},
-        {"queued.max.messages.kbytes", "131072"},
+        {"queued.min.messages", records.text},
+        {"queued.max.messages.kbytes", kib.text},
+        {rd_kafka_version() >= FIRST_WITH_QUEUE_BACKOFF ? "fetch.queue.backoff.ms" : NULL, "10"},
         {NULL, NULL},
     };
     const struct kafka_property fixed[] = {

@@ -7,6 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A full queue stops librdkafka 2.0 from fetching for a second, so it should hold a second's work. */
+enum {
+    PREFETCH_KIB = 128 * 1024,
+    PREFETCH_SHARES = 8,
+};
+
 /* librdkafka mends by itself all that it logs, so nothing of its own is worse than a warning. */
 static void log_kafka(int priority, const char *message)
 {
@@ -30,6 +36,8 @@ bool cluster_open(struct cluster *cluster, const struct config *config, canond_e
         .properties = properties,
         .property_count = given->count,
         .session_timeout_ms = config->kafka.session_timeout_ms,
+        .prefetch_kib = config->shards < PREFETCH_SHARES ? PREFETCH_KIB / config->shards
+ : PREFETCH_KIB / PREFETCH_SHARES,
         .log = log_kafka,
     };
     for (size_t i = 0; i < given->count; i++) {

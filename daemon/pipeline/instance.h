@@ -30,7 +30,7 @@ struct pipeline {
     atomic_bool surveyed, polled; /* signs of life, cleared by pipeline_status */
     _Atomic uint64_t restored;
 
-    pthread_mutex_t mutex; /* guards what follows, and each shard's `writer_url` and queue of changes */
+    pthread_mutex_t mutex; /* guards what follows, and each shard's URL, cause of failure and changes */
     pthread_cond_t changed;
     struct config_batch batch;
     canond_error failure;

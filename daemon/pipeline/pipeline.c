@@ -148,16 +148,18 @@ struct pipeline_status pipeline_status(struct pipeline *pipeline)
         .stopped = pipeline->stopped,
         .failure = pipeline->failed ? pipeline->failure.message : NULL,
         .progressed = pipeline->surveyed && (!running || pipeline->polled),
+        .ready = running,
         .restored = pipeline->restored,
     };
     for (unsigned i = 0; i < pipeline->shard_count; i++) {
+        status.ready &= pipeline->shards[i].placed;
         enum host_role role = pipeline->shards[i].role;
+        status.ready &= role != HOST_RESTORING;
         status.writing += role == HOST_WRITER;
         status.standing_by += role == HOST_STANDBY;
         status.restoring += role == HOST_RESTORING;
         status.progressed &= !running || pipeline->shards[i].looped;
     }
-    status.ready = running && pipeline->shards[0].placed && status.restoring == 0;
     if (status.progressed) {
         pipeline->surveyed = pipeline->polled = false;
         for (unsigned i = 0; i < pipeline->shard_count; i++)

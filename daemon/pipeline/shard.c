@@ -20,9 +20,18 @@ enum {
 void shard_place(struct shard *shard, bool stands_by)
 {
     shard->stands_by = stands_by;
-    if (!shard->placed && (stands_by || shard->elected))
-        shard->role = HOST_RESTORING;
+    if (stands_by || shard->elected)
+        atomic_compare_exchange_strong(&shard->role, &(enum host_role){HOST_ABSENT}, HOST_RESTORING);
     shard->placed = true;
+}
+
+void shard_note_failure(struct shard *shard, const canond_error *cause)
+{
+    pthread_mutex_lock(&shard->pipeline->mutex);
+    shard->failing_cause = *cause;
+    if (!shard->failing_since_ms)
+        shard->failing_since_ms = clock_steady_ms();
+    pthread_mutex_unlock(&shard->pipeline->mutex);
 }
 
 /* The folder goes too: nothing would ever erase forgotten text from it. */
@@ -61,6 +70,8 @@ void *shard_run(void *context)
             give_up(shard, &follower);
             given_up = true;
         }
+        if (!shard->elected)
+            shard->failing_since_ms = 0;
         if (!needed && !shard->state) {
             shard->role = HOST_ABSENT;
             pipeline_pause(pipeline, IDLE_MS);

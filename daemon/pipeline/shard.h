@@ -25,6 +25,8 @@ struct shard {
     atomic_bool looped;
     _Atomic enum host_role role;
     char writer_url[HOST_URL_SIZE];
+    _Atomic int64_t failing_since_ms; /* 0 while its transactions commit */
+    canond_error failing_cause;
     struct change_queue changes;
     pthread_rwlock_t lifetime; /* readers hold it, so that `state` is not closed under them */
 
@@ -40,6 +42,8 @@ struct shard {
 
 void shard_init(struct shard *shard, struct pipeline *pipeline, unsigned number);
 void *shard_run(void *shard);
+/* Notes why it could not write just now, for the health checks. */
+void shard_note_failure(struct shard *shard, const canond_error *cause);
 /* Says whether it should stand by while another instance writes. */
 void shard_place(struct shard *shard, bool stands_by);
 

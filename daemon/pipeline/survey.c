@@ -2,6 +2,7 @@
 #include "connectors/error.h"
 #include "daemon/pipeline/roster.h"
 #include "daemon/pipeline/shard.h"
+#include "daemon/service/clock.h"
 #include "daemon/service/health.h"
 #include "daemon/service/log.h"
 
@@ -12,6 +13,7 @@ enum {
     RETRY_FIRST_MS = 20,
     QUIET_RETRIES = 4, /* a new topic takes a moment to show */
     ELECTION_POLL_MS = 50,
+    UNHEALTHY_AFTER_MS = 3000,
 };
 
 static void log_finding(void *context, enum topic_finding finding, const char *message)
@@ -73,12 +75,26 @@ static void *election_run(void *context)
     return NULL;
 }
 
+/* Brokers that answer may still refuse every transaction. */
+static void report_writers(struct pipeline *pipeline)
+{
+    canond_error cause = {""};
+    pthread_mutex_lock(&pipeline->mutex);
+    for (unsigned i = 0; i < pipeline->shard_count; i++) {
+        int64_t since = pipeline->shards[i].failing_since_ms;
+        if (since && clock_steady_ms() - since > UNHEALTHY_AFTER_MS)
+            error_set(&cause, "shard %u cannot write: %s", i, pipeline->shards[i].failing_cause.message);
+    }
+    pthread_mutex_unlock(&pipeline->mutex);
+    health_report(HEALTH_KAFKA, cause.message[0] ? cause.message : NULL);
+}
+
 static void watch(struct pipeline *pipeline)
 {
     while (!pipeline->stopping) {
         canond_error error;
         if (topics_refresh(&pipeline->topics, &pipeline->cluster, &error)) {
-            health_report(HEALTH_KAFKA, NULL);
+            report_writers(pipeline);
             roster_refresh(pipeline);
         } else {
             report_outage(pipeline, &error);

@@ -36,6 +36,7 @@ static bool fence(struct term *term)
         if (outcome == KAFKA_REFUSED)
             return pipeline_fail(pipeline, "%s", error.message);
         log_warning("shard %u: %s", shard->number, error.message);
+        shard_note_failure(shard, &error);
         if (outcome == KAFKA_BROKEN)
             break;
     }

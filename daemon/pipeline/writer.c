@@ -154,14 +154,19 @@ static void write_on(struct writer *writer)
 {
     struct shard *shard = writer->term.shard;
     for (unsigned retries = 0; shard_should_write(shard) && !writer->finished; shard->looped = true) {
+        bool in_office = shard->role == HOST_WRITER;
         enum kafka_outcome outcome = step(writer);
         if (outcome == KAFKA_DONE) {
+            if (in_office)
+                shard->failing_since_ms = 0;
             retries = 0;
             continue;
         }
         if (shard->pipeline->failed)
             return;
         bool waits_for_registry = writer->feeds[0].registry_is_down || writer->feeds[1].registry_is_down;
+        if (!waits_for_registry)
+            shard_note_failure(shard, &writer->term.cause);
         if (outcome == KAFKA_BROKEN || (!waits_for_registry && ++retries > MOST_RETRIES)) {
             log_warning("shard %u: stepping down: %s", shard->number, writer->term.cause.message);
             return;

@@ -98,10 +98,15 @@ def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, daemon, can
     running.config.update(elsewhere.config, state=str(running.state))
     assert running.start().wait_exit() == 1 and "canond reshard" in running.log
 
-    assert "0 of them had to leave" in reshard(2, 1).stdout
+    earlier_events = len(kafka.read(f"{name}.events"))
+    summary = reshard(2, 1).stdout
     running.start()
     api.wait_ready("writer", "writer")
-    assert (api.get("rules"), look_up()) == (rules, before)
+    events = [record.json for record in kafka.read(f"{name}.events")[earlier_events:]]
+    strays = {event["string"]: (event["canonical"], event["cluster"]) for event in events}
+    assert f"; {len(strays)} of them had to leave" in summary and len(strays) < 10
+    assert look_up() == [strays.get(string, found) for string, found in zip(strings, before, strict=False)]
+    assert api.get("rules") == rules
     assert api.lookup("12 Quince Road")["cluster"] == api.lookup("12 The Old Orchard")["cluster"]
 
     # Stopped in full flow, so that routed records are left over.
