@@ -36,8 +36,8 @@ bool cluster_open(struct cluster *cluster, const struct config *config, canond_e
         .properties = properties,
         .property_count = given->count,
         .session_timeout_ms = config->kafka.session_timeout_ms,
-        .prefetch_kib = config->shards < PREFETCH_SHARES ? PREFETCH_KIB / config->shards
- : PREFETCH_KIB / PREFETCH_SHARES,
+        .prefetch_kib =
+            config->shards < PREFETCH_SHARES ? PREFETCH_KIB / config->shards : PREFETCH_KIB / PREFETCH_SHARES,
         .log = log_kafka,
     };
     for (size_t i = 0; i < given->count; i++) {

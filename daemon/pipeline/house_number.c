@@ -91,7 +91,7 @@ static bool is_listed(const char *list, canond_bytes text, size_t start, size_t 
 }
 
 /* "Apt 4", "Ste. #4", "Flat 1/4", "Unit B-4" and "#4", but not "#4 Mill Lane". */
-static bool is_secondary(canond_bytes text, const struct number *number, bool first)
+static bool is_secondary(canond_bytes text, const struct number *number)
 {
     size_t at = number->start;
     size_t dash = byte_at(text, at - 1) == '-';
@@ -101,7 +101,7 @@ static bool is_secondary(canond_bytes text, const struct number *number, bool fi
     for (char byte; (byte = byte_at(text, at - 1)) && strchr(" .#:-", byte); at--)
         hashed |= byte == '#';
     size_t size = letters_before(text, at);
-    return (hashed && !first) || is_listed(SECONDARY_WORDS, text, at - size, size);
+    return (hashed && at > 0) || is_listed(SECONDARY_WORDS, text, at - size, size);
 }
 
 /* "EH11", "4AS" and "1Y7", as against "No14", "14A" and "14Mill". */
@@ -122,11 +122,11 @@ static bool opens_a_part(canond_bytes text, const struct number *number)
     return number->start == 0 || is_letter(byte_at(text, next)) || read_digit(text, next, &digit);
 }
 
-static enum rank rank_of(canond_bytes text, const struct number *number, bool first)
+static enum rank rank_of(canond_bytes text, const struct number *number)
 {
     if (is_listed(ORDINAL_ENDINGS, text, number->end, letters_from(text, number->end)))
         return RANK_NONE;
-    if (is_secondary(text, number, first))
+    if (is_secondary(text, number))
         return RANK_SECONDARY;
     if (is_in_code(text, number))
         return RANK_NONE;
@@ -135,34 +135,37 @@ static enum rank rank_of(canond_bytes text, const struct number *number, bool fi
     return opens_a_part(text, number) ? RANK_LONG : RANK_NONE;
 }
 
+/* The rest of a range, a fraction or a ZIP+4 goes with its start. */
+static size_t end_of_group(canond_bytes text, const struct number *number)
+{
+    size_t at = number->end + letters_from(text, number->end);
+    while ((byte_at(text, at) == '-' || byte_at(text, at) == '/') && read_number(text, at + 1).digits)
+        at = read_number(text, at + 1).end;
+    return at;
+}
+
 uint64_t house_number_of(canond_bytes address)
 {
-    struct number best = {0}, long_one = {0};
+    struct number best = {0}, first_long = {0};
     enum rank best_rank = RANK_NONE;
-    bool first = true;
-    for (size_t at = 0; at < address.size && best_rank != RANK_PLAIN; at++) {
+    for (size_t at = 0; at < address.size && best_rank != RANK_PLAIN;) {
         struct number number = read_number(address, at);
-        if (number.digits == 0)
+        if (number.digits == 0) {
+            at++;
             continue;
-        enum rank rank = rank_of(address, &number, first);
-        /* Only one long number can be the postcode. */
-        if (number.digits >= POSTCODE_DIGITS && long_one.digits && best_rank < RANK_LONG) {
-            best = long_one;
-            best_rank = RANK_LONG;
-        } else if (number.digits >= POSTCODE_DIGITS && !long_one.digits) {
-            long_one = number;
+        }
+        at = end_of_group(address, &number);
+        enum rank rank = rank_of(address, &number);
+        if (number.digits >= POSTCODE_DIGITS && first_long.digits) {
+            number = first_long; /* only one of two can be the postcode */
+            rank = RANK_LONG;
+        } else if (number.digits >= POSTCODE_DIGITS) {
+            first_long = number;
         }
         if (rank > best_rank) {
             best = number;
             best_rank = rank;
         }
-        /* The rest of a range, a fraction or a ZIP+4 goes with its start. */
-        at = number.end + letters_from(address, number.end);
-        while ((byte_at(address, at) == '-' || byte_at(address, at) == '/') &&
-               read_number(address, at + 1).digits)
-            at = read_number(address, at + 1).end;
-        at--;
-        first = false;
     }
     return best.value;
 }

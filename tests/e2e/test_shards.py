@@ -91,7 +91,7 @@ def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, daemon, can
     kafka.produce(f"{name}.in", numbered(strings[:1000]))
     kafka.read(f"{name}.out", 1000, alive=[running.start()])
     api.post("rules", kind="merge", a="12 Quince Road", b="12 The Old Orchard")
-    rules, before = api.get("rules"), look_up()
+    rules, before = canond("rules", "--server", api.url).stdout, look_up()
     elsewhere = daemon(config(shards=2, routing=BY_HOUSE_NUMBER), start=False)
     assert "stop them all" in canond("reshard", "-c", elsewhere.config_path, "--from", 1, check=False).stderr
     running.stop()
@@ -106,7 +106,7 @@ def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, daemon, can
     strays = {event["string"]: (event["canonical"], event["cluster"]) for event in events}
     assert f"; {len(strays)} of them had to leave" in summary and len(strays) < 10
     assert look_up() == [strays.get(string, found) for string, found in zip(strings, before, strict=False)]
-    assert api.get("rules") == rules
+    assert canond("rules", "--server", api.url).stdout == rules
     assert api.lookup("12 Quince Road")["cluster"] == api.lookup("12 The Old Orchard")["cluster"]
 
     # Stopped in full flow, so that routed records are left over.
