@@ -21,4 +21,3 @@ target_include_directories(canond_index PRIVATE ${CMAKE_BINARY_DIR})
 # The same objects make the shared library.
 set_target_properties(canond_index PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(canond_index PRIVATE -fno-semantic-interposition)
-target_link_options(canond_index INTERFACE -Wl,-u,name_schema)

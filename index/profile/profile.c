@@ -13,15 +13,11 @@
 #define MAX_DEPTH 8
 #define BUILTIN_NAMES "address, name, text"
 
-#pragma weak address_schema
-#pragma weak name_schema
-#pragma weak text_schema
-
 static const struct profile_schema *schema_named(const char *name)
 {
     const struct profile_schema *const schemas[] = {&address_schema, &name_schema, &text_schema};
     for (size_t index = 0; index < sizeof schemas / sizeof schemas[0]; index++)
-        if (schemas[index] && !strcmp(schemas[index]->kind, name))
+        if (!strcmp(schemas[index]->kind, name))
             return schemas[index];
     return NULL;
 }

@@ -1,0 +1,229 @@
+#include "index/match/address/evidence.h"
+
+#include "index/base/hash.h"
+
+/* A list longer than this is not read. Its forms are then also filed under finer keys. */
+#define CROWDED 4096U
+#define MOST_FINER_KEYS 2
+/* More candidates than this from one list are narrowed by their sketches. */
+#define FEW_CANDIDATES 6U
+#define MOST_CANDIDATES 32U
+#define AMPLE_FORMS 200U
+#define MOST_LOCALITIES_COUNTED 16U
+
+void address_evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory)
+{
+    evidence->profile = profile;
+    inverse_init(&evidence->forms, memory, true);
+    inverse_init(&evidence->localities, memory, false);
+    tally_init(&evidence->counts, memory);
+}
+
+void address_evidence_regions(struct evidence *evidence, region_visitor visit, void *context)
+{
+    inverse_regions(&evidence->forms, visit, context);
+    inverse_regions(&evidence->localities, visit, context);
+    visit(context, &evidence->counts.table.region);
+}
+
+void address_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage)
+{
+    for (unsigned key = PROBE_HEAD; key <= PROBE_SWAPPED && probe->words[key]; key++)
+        (stage ? inverse_prefetch_list : inverse_prefetch)(&evidence->forms, probe->words[key]);
+    if (!stage) {
+        tally_prefetch(&evidence->counts, probe->words[PROBE_COUNT]);
+        inverse_prefetch(&evidence->localities, probe->words[PROBE_STREET]);
+    }
+}
+
+/* ---- Filing ---- */
+
+static size_t finer_keys(uint64_t key, uint64_t sketch, uint64_t keys[MOST_FINER_KEYS])
+{
+    locality code = sketch_locality(sketch);
+    size_t count = 0;
+    if (code & LOCALITY_DISTRICT)
+        keys[count++] = hash_mix(key, code & LOCALITY_DISTRICT);
+    if (code & LOCALITY_TOWN)
+        keys[count++] = hash_mix(key, code & LOCALITY_TOWN);
+    if (!count)
+        keys[count++] = hash_mix(~key, sketch);
+    return count;
+}
+
+static void change_list(struct inverse *inverse, uint64_t key, uint32_t id, uint64_t sketch, int change)
+{
+    if (change > 0)
+        inverse_add(inverse, key, id, sketch);
+    else
+        inverse_remove(inverse, key, id);
+}
+
+static void change_finer(struct inverse *forms, uint64_t key, uint32_t form, uint64_t sketch, int change)
+{
+    uint64_t keys[MOST_FINER_KEYS];
+    for (size_t count = finer_keys(key, sketch, keys); count--;)
+        change_list(forms, keys[count], form, sketch, change);
+}
+
+static void file_under(struct inverse *forms, uint64_t key, uint32_t form, uint64_t sketch, int change)
+{
+    if (change < 0)
+        inverse_remove(forms, key, form);
+    uint32_t others = inverse_get(forms, key).count;
+    for (uint32_t at = 0; others == CROWDED && at < others; at++) {
+        struct inverse_list list = inverse_get(forms, key); /* filing may move it */
+        change_finer(forms, key, list.ids[at], list.sketches[at], change);
+    }
+    if (others >= CROWDED)
+        change_finer(forms, key, form, sketch, change);
+    if (change > 0)
+        inverse_add(forms, key, form, sketch);
+}
+
+static uint64_t scope_key(uint64_t scope)
+{
+    return ~scope;
+}
+
+void address_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
+                  uint32_t form, int change)
+{
+    uint64_t sketch = probe->words[PROBE_SKETCH];
+    file_under(&evidence->forms, probe->words[PROBE_HEAD], form, sketch, change);
+    file_under(&evidence->forms, probe->words[PROBE_TAIL], form, sketch, change);
+    if (tally_add(&evidence->counts, probe->words[PROBE_COUNT], change) == (change > 0))
+        change_list(&evidence->localities, probe->words[PROBE_STREET], sketch_locality(sketch), 0, change);
+    tally_add(&evidence->counts, scope_key(phrase->scope), change);
+}
+
+/* ---- Searching ---- */
+
+enum {
+    CLOSENESS_NONE,
+    CLOSENESS_POSSIBLE,
+    CLOSENESS_LOCAL,
+    CLOSENESS_SLIP,
+    CLOSENESS_SAME,
+    CLOSENESS_COUNT
+};
+
+static uint32_t without_one(uint32_t set)
+{
+    return set & (set - 1);
+}
+
+static bool agree(locality a, locality b, locality mask)
+{
+    return a & mask && !((a ^ b) & mask);
+}
+
+static bool in_other_areas(locality a, locality b)
+{
+    return (a ^ b) & LOCALITY_AREA && a & LOCALITY_AREA && b & LOCALITY_AREA;
+}
+
+static unsigned closeness(uint64_t a, uint64_t b)
+{
+    uint32_t only_a = without_one((uint32_t)(a & ~b)), only_b = without_one((uint32_t)(b & ~a));
+    locality here = sketch_locality(a), there = sketch_locality(b);
+    if ((without_one(only_a) && without_one(only_b)) || in_other_areas(here, there))
+        return CLOSENESS_NONE;
+    if (here && there && !agree(here, there, LOCALITY_AREA) && !agree(here, there, LOCALITY_TOWN_HEAD) &&
+        !agree(here, there, LOCALITY_TOWN_TAIL))
+        return CLOSENESS_POSSIBLE;
+    if (only_a || only_b)
+        return CLOSENESS_LOCAL;
+    bool same_locality = here == there || agree(here, there, LOCALITY_DISTRICT);
+    return same_locality && (uint32_t)a == (uint32_t)b ? CLOSENESS_SAME : CLOSENESS_SLIP;
+}
+
+/* Keeps the loosest closeness that leaves few enough. `found` holds places in the list. */
+static size_t narrow(struct inverse_list list, uint64_t sketch, uint32_t *found, size_t count)
+{
+    size_t at_least[CLOSENESS_COUNT + 1] = {0};
+    for (size_t at = 0; at < count; at++)
+        at_least[closeness(sketch, list.sketches[found[at]])]++;
+    for (unsigned level = CLOSENESS_SAME; level-- > 0;)
+        at_least[level] += at_least[level + 1];
+    unsigned least = CLOSENESS_LOCAL;
+    while (at_least[least] > (least < CLOSENESS_SAME ? MOST_CANDIDATES : 4 * MOST_CANDIDATES))
+        least++;
+    size_t kept = 0;
+    for (size_t at = 0; at < count; at++)
+        if (closeness(sketch, list.sketches[found[at]]) >= least)
+            found[kept++] = found[at];
+    return kept;
+}
+
+static void read_list(struct inverse_list list, uint64_t sketch, struct region *forms)
+{
+    uint32_t found[CROWDED];
+    size_t count = 0;
+    uint8_t area = (uint8_t)sketch_locality(sketch);
+    for (uint32_t at = 0; at < list.count; at++) {
+        uint8_t other = (uint8_t)sketch_locality(list.sketches[at]);
+        if (((other == area) | !other | !area) && closeness(sketch, list.sketches[at]))
+            found[count++] = at;
+    }
+    if (count > FEW_CANDIDATES)
+        count = narrow(list, sketch, found, count);
+    uint32_t *out = count ? region_append(forms, count * sizeof *out) : NULL;
+    for (size_t at = 0; at < count; at++)
+        out[at] = list.ids[found[at]];
+}
+
+void address_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
+                    struct region *forms)
+{
+    (void)a;
+    uint64_t sketch = probe->words[PROBE_SKETCH];
+    for (unsigned key = PROBE_HEAD; key <= PROBE_SWAPPED && probe->words[key]; key++) {
+        struct inverse_list list = inverse_get(&evidence->forms, probe->words[key]);
+        if (list.count <= CROWDED) {
+            read_list(list, sketch, forms);
+            continue;
+        }
+        uint64_t keys[MOST_FINER_KEYS];
+        for (size_t count = finer_keys(probe->words[key], sketch, keys); count--;) {
+            list = inverse_get(&evidence->forms, keys[count]);
+            if (list.count <= CROWDED)
+                read_list(list, sketch, forms);
+        }
+    }
+}
+
+/* ---- Questions ---- */
+
+bool evidence_is_ample(const struct evidence *evidence, uint64_t scope)
+{
+    return tally_get(&evidence->counts, scope_key(scope)) >= AMPLE_FORMS;
+}
+
+/* One district may go by several names. */
+static bool in_other_towns(locality a, locality b)
+{
+    return in_other_areas(a, b) || ((a ^ b) & LOCALITY_TOWN && a & LOCALITY_TOWN && b & LOCALITY_TOWN &&
+                                    !agree(a, b, LOCALITY_DISTRICT));
+}
+
+bool evidence_shows_elsewhere(const struct evidence *evidence, struct site site)
+{
+    struct inverse_list seen = inverse_get(&evidence->localities, site.street);
+    for (uint32_t at = 0; at < seen.count; at++)
+        if (in_other_towns(site.locality, seen.ids[at]))
+            return true;
+    return false;
+}
+
+uint32_t evidence_count_around(const struct evidence *evidence, struct site site)
+{
+    struct inverse_list seen = inverse_get(&evidence->localities, site.street);
+    if (seen.count > MOST_LOCALITIES_COUNTED)
+        return tally_get(&evidence->counts, site_key(site));
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < seen.count; at++)
+        if (!in_other_towns(site.locality, seen.ids[at]))
+            count += tally_get(&evidence->counts, site_key((struct site){site.street, seen.ids[at]}));
+    return count;
+}

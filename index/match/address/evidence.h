@@ -1,0 +1,76 @@
+/* What the dictionary knows of addresses. It holds hashes only.
+ *
+ *   forms       (numbers, first q-gram of the name)  ->  forms, each with a sketch
+ *               (numbers, last q-gram of the name)       of its letters and locality
+ *   localities  street                               ->  the localities that it is seen in
+ *   counts      (street, locality)                   ->  forms
+ *
+ * One slip, or a space more or less, leaves one of the two q-grams whole, so no vocabulary is needed. */
+#ifndef CANOND_ADDRESS_EVIDENCE_H
+#define CANOND_ADDRESS_EVIDENCE_H
+
+#include "index/base/inverse.h"
+#include "index/base/tally.h"
+#include "index/match/address/parts.h"
+
+struct evidence {
+    const canond_profile *profile;
+    struct inverse forms, localities;
+    struct tally counts;
+};
+
+/* Small hashes, each 0 if the address does not state it:
+ *
+ *   [ town's last q-gram | town's first q-gram | postcode's district | postcode's area ] */
+typedef uint32_t locality;
+
+#define LOCALITY_AREA 0x000000FFU
+#define LOCALITY_DISTRICT 0x0000FFFFU
+#define LOCALITY_TOWN_HEAD 0x00FF0000U
+#define LOCALITY_TOWN_TAIL 0xFF000000U
+#define LOCALITY_TOWN (LOCALITY_TOWN_HEAD | LOCALITY_TOWN_TAIL)
+
+/* Where an address is, without its numbers. */
+struct site {
+    uint64_t street;
+    locality locality;
+};
+
+/* The words of a probe. */
+enum {
+    PROBE_HEAD,
+    PROBE_TAIL,
+    PROBE_SWAPPED,
+    PROBE_SKETCH,
+    PROBE_STREET,
+    PROBE_COUNT
+};
+
+/* keys.c */
+struct site site_of(const canond_profile *profile, const struct parts *parts, uint64_t scope);
+uint64_t site_key(struct site site);
+void address_read(const canond_profile *profile, const struct phrase *phrase, struct probe *probe);
+
+/* A sketch is the set of the name's letters, with the locality above it. */
+static inline locality sketch_locality(uint64_t sketch)
+{
+    return (locality)(sketch >> 32);
+}
+
+/* evidence.c */
+void address_evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory);
+void address_evidence_regions(struct evidence *evidence, region_visitor visit, void *context);
+void address_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage);
+void address_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
+                  uint32_t form, int change);
+void address_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
+                    struct region *forms);
+
+/* Whether the scope has so many addresses that a street which is missing from it counts for something. */
+bool evidence_is_ample(const struct evidence *evidence, uint64_t scope);
+/* Whether the street is seen in a town other than the site's. */
+bool evidence_shows_elsewhere(const struct evidence *evidence, struct site site);
+/* The forms on that street, in that town or in none. */
+uint32_t evidence_count_around(const struct evidence *evidence, struct site site);
+
+#endif

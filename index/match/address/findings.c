@@ -1,0 +1,262 @@
+#include "index/match/address/findings.h"
+
+#define DIRECTIONS (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
+#define SHORTEST_CLIPPED_PLACE 5
+
+static bool both_state(const struct findings *findings, enum role role)
+{
+    return (findings->a.stated & findings->b.stated) >> role & 1;
+}
+
+static bool state_otherwise(const struct findings *findings, enum role role)
+{
+    return both_state(findings, role) && !span_equal(part(&findings->a, role), part(&findings->b, role));
+}
+
+static bool starts_with(struct span text, struct span start)
+{
+    return text.size >= start.size && span_equal((struct span){text.text, start.size}, start);
+}
+
+/* ---- Postcodes ---- */
+
+static bool is_british(struct span postcode)
+{
+    return is_ascii_letter(postcode.text[0]) &&
+           (postcode.size < 5 ? postcode.size < 3 || !is_ascii_letter(postcode.text[2])
+                              : is_ascii_letter(postcode.text[postcode.size - 1]));
+}
+
+size_t postcode_district(struct span postcode)
+{
+    if (is_ascii_letter(postcode.text[0]))
+        return postcode.size < 5 ? postcode.size : is_british(postcode) ? postcode.size - 3 : 3;
+    if (is_ascii_letter(postcode.text[postcode.size - 1]) && postcode.size > 2)
+        return postcode.size - 2;
+    return postcode.size > 6 ? postcode.size - 3 : postcode.size;
+}
+
+size_t postcode_area(struct span postcode)
+{
+    if (is_ascii_letter(postcode.text[0]))
+        return postcode.size > 1 && (is_ascii_letter(postcode.text[1]) || !is_british(postcode)) ? 2 : 1;
+    size_t district = postcode_district(postcode);
+    return district > 2 ? district - 2 : district;
+}
+
+static enum postcodes relate_postcodes(struct span a, struct span b)
+{
+    if (!a.size || !b.size)
+        return POSTCODES_UNKNOWN;
+    if (span_equal(a, b))
+        return POSTCODES_SAME;
+    struct span a_district = {a.text, postcode_district(a)}, b_district = {b.text, postcode_district(b)};
+    if (span_equal(a_district, b_district))
+        return a_district.size == a.size || b_district.size == b.size ? POSTCODES_SAME : POSTCODES_DISTRICT;
+    return span_equal((struct span){a.text, postcode_area(a)}, (struct span){b.text, postcode_area(b)})
+               ? POSTCODES_AREA
+               : POSTCODES_FAR;
+}
+
+/* ---- Places ---- */
+
+static enum places relate_names(const canond_profile *profile, struct span a, struct span b, bool *misspelled)
+{
+    struct wording wording = wording_compare(profile, a, b);
+    *misspelled |= wording.kinship == KIN_MISSPELLED;
+    if (wording.kinship <= KIN_RESTYLED || wording_is_slip(wording, SUPPORT_USUAL))
+        return PLACES_SAME;
+    bool clipped = a.size < b.size ? a.size >= SHORTEST_CLIPPED_PLACE && starts_with(b, a)
+                                   : b.size >= SHORTEST_CLIPPED_PLACE && starts_with(a, b);
+    if (clipped || wording.kinship == KIN_SHORTENED || wording.kinship == KIN_CONTAINED)
+        return PLACES_PARTLY;
+    return wording.kinship == KIN_MISSPELLED ? PLACES_ALIKE : PLACES_OTHER;
+}
+
+/* The worst that any name of `some` fares among those of `all`. */
+static enum places find_names(const canond_profile *profile, struct span some, struct span all,
+                              bool *misspelled)
+{
+    enum places worst = PLACES_SAME, best = PLACES_OTHER;
+    while (some.size) {
+        struct span name = span_take(&some, ',');
+        enum places found = PLACES_OTHER;
+        for (struct span rest = all; rest.size && found != PLACES_SAME;) {
+            enum places relation = relate_names(profile, name, span_take(&rest, ','), misspelled);
+            found = relation < found ? relation : found;
+        }
+        worst = found > worst ? found : worst;
+        best = found < best ? found : best;
+    }
+    return worst == PLACES_OTHER && best != PLACES_OTHER ? PLACES_OVERLAP : worst;
+}
+
+/* Enough to tell Latin, Greek, Cyrillic and the rest apart. */
+static unsigned script_of(struct span name)
+{
+    unsigned lead = (uint8_t)name.text[0];
+    return lead < 0xCE ? 0 : lead < 0xE3 ? lead / 2 : lead < 0xEA ? 1 : 2;
+}
+
+static enum places relate_places(const canond_profile *profile, struct span a, struct span b,
+                                 bool *misspelled)
+{
+    if (!a.size || !b.size)
+        return PLACES_UNKNOWN;
+    enum places relation = relate_names(profile, a, b, misspelled);
+    if (relation != PLACES_SAME && (memchr(a.text, ',', a.size) || memchr(b.text, ',', b.size))) {
+        enum places forward = find_names(profile, a, b, misspelled),
+                    backward = find_names(profile, b, a, misspelled);
+        relation = relation == PLACES_PARTLY ? relation : PLACES_OTHER;
+        relation = forward < relation ? forward : relation;
+        relation = backward < relation ? backward : relation;
+    }
+    return relation == PLACES_OTHER && script_of(a) != script_of(b) ? PLACES_UNKNOWN : relation;
+}
+
+static enum role relate_localities(struct findings *findings, const canond_profile *profile)
+{
+    const struct parts *a = &findings->a, *b = &findings->b;
+    findings->postcodes = relate_postcodes(part(a, ROLE_POSTCODE), part(b, ROLE_POSTCODE));
+    if (findings->postcodes == POSTCODES_FAR)
+        return ROLE_POSTCODE;
+    if (state_otherwise(findings, ROLE_COUNTRY))
+        return ROLE_COUNTRY;
+    if (findings->postcodes != POSTCODES_SAME && state_otherwise(findings, ROLE_REGION))
+        return ROLE_REGION;
+    findings->places =
+        relate_places(profile, part(a, ROLE_PLACE), part(b, ROLE_PLACE), &findings->place_misspelled);
+    bool one_district = findings->postcodes == POSTCODES_SAME || findings->postcodes == POSTCODES_DISTRICT;
+    return findings->places == PLACES_OTHER && !one_district ? ROLE_PLACE : ROLE_COUNT;
+}
+
+/* ---- Streets ---- */
+
+static size_t spell_street(const struct parts *parts, char *text)
+{
+    size_t size = 0;
+    for (enum role role = ROLE_DIRECTION; role <= ROLE_QUADRANT; role++)
+        for (size_t at = 0; at < parts->size[role]; at++)
+            if (parts->bytes[parts->start[role] + at] != ' ')
+                text[size++] = parts->bytes[parts->start[role] + at];
+    return size;
+}
+
+/* "West Port" and "Westport", "Kings Way" and "Kingsway" */
+static bool are_spelled_alike(const struct findings *findings)
+{
+    char a[4 * TERM_MAX_BYTES], b[4 * TERM_MAX_BYTES];
+    size_t size = spell_street(&findings->a, a);
+    return size == spell_street(&findings->b, b) && !memcmp(a, b, size);
+}
+
+/* With no type and no comma, "12 Broadway Denver" was read as one name. The other address shows where it
+ * ends. */
+static bool split_off_place(struct parts *run_on, const struct parts *other)
+{
+    struct span whole = part(run_on, ROLE_STREET), street = part(other, ROLE_STREET);
+    if (run_on->stated & OF_ROLE(PLACE) || !(other->stated & OF_ROLE(PLACE)) ||
+        whole.size <= street.size + 1 || !starts_with(whole, street) || whole.text[street.size] != ' ')
+        return false;
+    run_on->size[ROLE_STREET] = (uint8_t)street.size;
+    run_on->start[ROLE_PLACE] = (uint16_t)(run_on->start[ROLE_STREET] + street.size + 1);
+    run_on->size[ROLE_PLACE] = (uint8_t)(whole.size - street.size - 1);
+    run_on->stated |= OF_ROLE(PLACE);
+    return true;
+}
+
+static bool runs_into_place(struct findings *findings, const canond_profile *profile)
+{
+    struct parts a = findings->a, b = findings->b;
+    bool misspelled = false;
+    if (!(split_off_place(&a, &b) || split_off_place(&b, &a)) ||
+        relate_places(profile, part(&a, ROLE_PLACE), part(&b, ROLE_PLACE), &misspelled) != PLACES_SAME)
+        return false;
+    findings->a = a;
+    findings->b = b;
+    findings->one_sided = a.stated ^ b.stated;
+    return true;
+}
+
+static enum role relate_directions(const struct findings *findings)
+{
+    if (state_otherwise(findings, ROLE_DIRECTION))
+        return ROLE_DIRECTION;
+    if (state_otherwise(findings, ROLE_QUADRANT))
+        return ROLE_QUADRANT;
+    uint32_t a = findings->a.stated & DIRECTIONS, b = findings->b.stated & DIRECTIONS;
+    if (!a || !b || a & b)
+        return ROLE_COUNT;
+    bool moved = span_equal(part(&findings->a, (enum role)__builtin_ctz(a)),
+                            part(&findings->b, (enum role)__builtin_ctz(b)));
+    return moved ? ROLE_COUNT : ROLE_DIRECTION;
+}
+
+static enum role relate_streets(struct findings *findings, const canond_profile *profile)
+{
+    findings->street =
+        wording_compare(profile, part(&findings->a, ROLE_STREET), part(&findings->b, ROLE_STREET));
+    if (findings->street.kinship >= KIN_MISSPELLED) {
+        const uint32_t around = DIRECTIONS | OF_ROLE(TYPE);
+        if (findings->one_sided & around && are_spelled_alike(findings)) {
+            findings->street.kinship = KIN_RESTYLED;
+            findings->one_sided &= ~around;
+            return ROLE_COUNT;
+        }
+        if (findings->one_sided & OF_ROLE(PLACE) && runs_into_place(findings, profile))
+            findings->street.kinship = KIN_RESTYLED;
+    }
+    if (findings->street.kinship >= KIN_CONTAINED)
+        return ROLE_STREET;
+    return state_otherwise(findings, ROLE_TYPE) ? ROLE_TYPE : relate_directions(findings);
+}
+
+/* Where there is no house number, the building and the landmark do its job. */
+static enum role relate_buildings(struct findings *findings, const canond_profile *profile)
+{
+    const struct parts *a = &findings->a, *b = &findings->b;
+    bool numbered = a->stated & (OF_ROLE(HOUSE) | OF_ROLE(BOX));
+    if (both_state(findings, ROLE_BUILDING)) {
+        findings->building = wording_compare(profile, part(a, ROLE_BUILDING), part(b, ROLE_BUILDING));
+        if (findings->building.kinship > (numbered ? KIN_CONTAINED : KIN_MISSPELLED))
+            return ROLE_BUILDING;
+    }
+    if (numbered)
+        return ROLE_COUNT;
+    if (findings->one_sided & OF_ROLE(BUILDING))
+        return ROLE_BUILDING;
+    return wording_compare(profile, part(a, ROLE_LANDMARK), part(b, ROLE_LANDMARK)).kinship > KIN_RESTYLED
+               ? ROLE_LANDMARK
+               : ROLE_COUNT;
+}
+
+static enum role relate_numbers(const struct findings *findings)
+{
+    const struct parts *a = &findings->a, *b = &findings->b;
+    if (span_equal((struct span){a->bytes, a->exact_size}, (struct span){b->bytes, b->exact_size}))
+        return ROLE_COUNT;
+    if (!span_equal(part(a, ROLE_HOUSE), part(b, ROLE_HOUSE)))
+        return ROLE_HOUSE;
+    enum role role = ROLE_UNIT;
+    while (role < ROLE_OTHER && span_equal(part(a, role), part(b, role)))
+        role++;
+    return role;
+}
+
+void findings_gather(struct findings *findings, const canond_profile *profile, const struct phrase *a,
+                     const struct phrase *b)
+{
+    parts_read(&findings->a, a);
+    parts_read(&findings->b, b);
+    findings->one_sided = findings->a.stated ^ findings->b.stated;
+    findings->building.kinship = KIN_SAME;
+    findings->place_misspelled = false;
+    enum role role = relate_numbers(findings);
+    if (role == ROLE_COUNT)
+        role = relate_streets(findings, profile);
+    if (role == ROLE_COUNT)
+        role = relate_localities(findings, profile);
+    if (role == ROLE_COUNT)
+        role = relate_buildings(findings, profile);
+    findings->contradiction = role;
+}

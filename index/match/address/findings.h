@@ -1,0 +1,42 @@
+/* What two addresses say about each other, before any evidence: where they contradict, and else how each part
+ * of one relates to that of the other. */
+#ifndef CANOND_ADDRESS_FINDINGS_H
+#define CANOND_ADDRESS_FINDINGS_H
+
+#include "index/match/address/wording.h"
+
+enum postcodes {
+    POSTCODES_UNKNOWN, /* not both are stated */
+    POSTCODES_SAME,
+    POSTCODES_DISTRICT, /* EH3 7LJ, EH3 9QA */
+    POSTCODES_AREA,     /* 15219, 15222 */
+    POSTCODES_FAR,
+};
+
+enum places {
+    PLACES_UNKNOWN, /* not both are stated, or not in one script */
+    PLACES_SAME,    /* every name that one gives, the other gives too */
+    PLACES_PARTLY,  /* "Freiburg", "Freiburg im Breisgau" */
+    PLACES_ALIKE,   /* "Boston", "Bolton" */
+    PLACES_OVERLAP, /* two villages of one post town */
+    PLACES_OTHER,
+};
+
+struct findings {
+    struct parts a, b;
+    enum role contradiction; /* ROLE_COUNT if there is none; if there is, the rest is not set */
+    uint32_t one_sided;      /* bits of enum role: stated by one of the two */
+    struct wording street, building;
+    enum postcodes postcodes;
+    enum places places;
+    bool place_misspelled;
+};
+
+void findings_gather(struct findings *findings, const canond_profile *profile, const struct phrase *a,
+                     const struct phrase *b);
+
+/* The leading bytes that postcodes of one area, or of one district, share. */
+size_t postcode_area(struct span postcode);
+size_t postcode_district(struct span postcode);
+
+#endif

@@ -1,0 +1,322 @@
+#include "index/match/address/judge.h"
+
+#include <stdio.h>
+
+#include "index/match/address/evidence.h"
+#include "index/match/address/findings.h"
+
+/* Distances. A lone neighbour is joined below HORIZON / 2. */
+enum {
+    COST_DETAIL = 16,   /* a part left out that the others imply */
+    COST_RESTYLED = 24, /* also each misspelling, besides its typo cost */
+    COST_PER_TYPO = 6,
+    COST_LEFT_OUT = 80, /* a part left out that could have told two addresses apart */
+    COST_NO_LOCALITY = 112,
+    COST_REPLACED = 176, /* a part stated otherwise, which the evidence overrules */
+    COST_UNPROVEN = 640, /* too far to join, but no obstacle if a third address links the two */
+    COST_DISTINCT = 896,
+};
+
+/* Forms that show a street's name to be real. */
+#define ATTESTED 3U
+#define ATTESTED_RATIO 6U
+
+#define NAME_ROLES (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
+#define LOCALITY_ROLES (OF_ROLE(PLACE) | OF_ROLE(POSTCODE))
+
+struct trial {
+    const struct evidence *evidence;
+    const struct side *a, *b;
+    struct findings findings;
+    struct comparison result;
+    char *reason;
+    bool sited; /* the next two are set */
+    struct site a_site, b_site;
+};
+
+const char *address_role_name(uint8_t role)
+{
+    static const char *const names[ROLE_COUNT] = {
+        "unit",   "floor",       "block",     "PO box",   "number", "house number", "building", "direction",
+        "street", "street type", "direction", "landmark", "place",  "region",       "postcode", "country",
+    };
+    return names[role % ROLE_COUNT];
+}
+
+static struct span quotable(struct span text)
+{
+    const size_t longest = 72;
+    if (text.size > longest)
+        for (text.size = longest; ((uint8_t)text.text[text.size] & 0xC0) == 0x80;)
+            text.size--;
+    return text;
+}
+
+static void describe(const struct findings *findings, enum role role, const char *ground,
+                     char reason[REASON_SIZE])
+{
+    if (!reason)
+        return;
+    struct span a = quotable(part(&findings->a, role)), b = quotable(part(&findings->b, role));
+    const char *name = address_role_name((uint8_t)role);
+    if (a.size && b.size)
+        (void)snprintf(reason, REASON_SIZE, "%s %.*s is not %.*s%s", name, (int)a.size, a.text, (int)b.size,
+                       b.text, ground);
+    else
+        (void)snprintf(reason, REASON_SIZE, "only %s states %s %.*s%s", a.size ? "this one" : "the other",
+                       name, (int)(a.size + b.size), a.size ? a.text : b.text, ground);
+}
+
+static void object(struct trial *trial, enum role role, const char *ground)
+{
+    if (trial->result.verdict == VERDICT_COMPATIBLE)
+        describe(&trial->findings, role, ground, trial->reason);
+    trial->result.verdict = VERDICT_DISTINCT;
+}
+
+static void charge(struct trial *trial, uint32_t cost)
+{
+    trial->result.distance += cost;
+}
+
+static void find_sites(struct trial *trial)
+{
+    if (trial->sited)
+        return;
+    trial->sited = true;
+    trial->a_site = site_of(trial->evidence->profile, &trial->findings.a, trial->a->phrase.scope);
+    trial->b_site = site_of(trial->evidence->profile, &trial->findings.b, trial->b->phrase.scope);
+}
+
+static bool is_ample(const struct trial *trial)
+{
+    return evidence_is_ample(trial->evidence, trial->a->phrase.scope);
+}
+
+static bool is_numbered(const struct trial *trial)
+{
+    return trial->findings.a.stated & (OF_ROLE(HOUSE) | OF_ROLE(BOX) | OF_ROLE(BUILDING));
+}
+
+/* The forms, the two on trial aside, that back each side. */
+struct backing {
+    uint32_t less, more;
+};
+
+static struct backing backing_of(const struct trial *trial, uint32_t a, uint32_t b)
+{
+    a -= a && trial->a->filed;
+    b -= b && trial->b->filed;
+    return a < b ? (struct backing){a, b} : (struct backing){b, a};
+}
+
+static struct backing street_backing(struct trial *trial)
+{
+    find_sites(trial);
+    struct site a = trial->a_site, b = trial->b_site;
+    a.locality = a.locality ? a.locality : b.locality;
+    b.locality = b.locality ? b.locality : a.locality;
+    return backing_of(trial, evidence_count_around(trial->evidence, a),
+                      evidence_count_around(trial->evidence, b));
+}
+
+static struct backing locality_backing(struct trial *trial)
+{
+    find_sites(trial);
+    const struct tally *counts = &trial->evidence->counts;
+    if (site_key(trial->a_site) == site_key(trial->b_site))
+        return (struct backing){0};
+    return backing_of(trial, tally_get(counts, site_key(trial->a_site)),
+                      tally_get(counts, site_key(trial->b_site)));
+}
+
+static bool backs_both(struct backing backing)
+{
+    return backing.less >= ATTESTED && backing.less * ATTESTED_RATIO >= backing.more;
+}
+
+/* Whether either street is seen in a town other than those that the two state. */
+static bool is_elsewhere(struct trial *trial)
+{
+    find_sites(trial);
+    struct site a = trial->a_site, b = trial->b_site;
+    locality merged = a.locality;
+    merged |= merged & LOCALITY_DISTRICT ? 0 : b.locality & LOCALITY_DISTRICT;
+    merged |= merged & LOCALITY_TOWN ? 0 : b.locality & LOCALITY_TOWN;
+    return evidence_shows_elsewhere(trial->evidence, (struct site){a.street, merged}) ||
+           (a.street != b.street &&
+            evidence_shows_elsewhere(trial->evidence, (struct site){b.street, merged}));
+}
+
+static bool share_locality(const struct findings *findings)
+{
+    return findings->postcodes == POSTCODES_SAME || findings->places == PLACES_SAME;
+}
+
+/* ---- Streets ---- */
+
+static enum support spelling_support(const struct trial *trial, struct backing backing)
+{
+    bool lopsided = !backing.less && backing.more >= ATTESTED;
+    if (!is_numbered(trial))
+        return trial->findings.postcodes == POSTCODES_SAME ? SUPPORT_USUAL : SUPPORT_WEAK;
+    return trial->findings.postcodes == POSTCODES_SAME || lopsided ? SUPPORT_STRONG : SUPPORT_USUAL;
+}
+
+static void judge_name(struct trial *trial, struct backing backing)
+{
+    const struct findings *findings = &trial->findings;
+    if (findings->street.kinship == KIN_MISSPELLED) {
+        if (!wording_is_slip(findings->street, spelling_support(trial, backing)))
+            object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
+        charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.typo);
+    } else if (findings->street.kinship == KIN_SHORTENED) {
+        if (!is_numbered(trial) || !share_locality(findings))
+            object(trial, ROLE_STREET, ", and nothing shows them to be one street");
+        charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
+    }
+}
+
+static void judge_street(struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    uint32_t left_out = findings->one_sided & (NAME_ROLES | OF_ROLE(TYPE));
+    charge(trial, findings->street.kinship == KIN_RESTYLED ? COST_RESTYLED : 0);
+    if (!left_out && findings->street.kinship <= KIN_RESTYLED)
+        return;
+    enum role role =
+        findings->street.kinship > KIN_RESTYLED ? ROLE_STREET : (enum role)__builtin_ctz(left_out);
+    struct backing backing = street_backing(trial);
+    if (backs_both(backing) && (role != ROLE_TYPE) &&
+        (role == ROLE_STREET || findings->postcodes != POSTCODES_SAME))
+        object(trial, role, ", and both streets have other addresses");
+    judge_name(trial, backing);
+    if (left_out && !is_numbered(trial))
+        object(trial, (enum role)__builtin_ctz(left_out), ", and no house number ties them");
+    charge(trial, left_out & OF_ROLE(TYPE) ? COST_LEFT_OUT : 0);
+    if (left_out & NAME_ROLES)
+        charge(trial, share_locality(findings) || is_ample(trial) ? COST_LEFT_OUT : COST_UNPROVEN);
+}
+
+static void judge_building(struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    if (findings->building.kinship == KIN_MISSPELLED) {
+        if (!wording_is_slip(findings->building, SUPPORT_USUAL))
+            object(trial, ROLE_BUILDING, ", and too short or too unlike it to be a slip");
+        charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->building.typo);
+    } else if (findings->building.kinship > KIN_MISSPELLED || findings->one_sided & OF_ROLE(BUILDING)) {
+        charge(trial, COST_LEFT_OUT);
+    }
+}
+
+/* ---- Localities ---- */
+
+static bool names_few_houses(struct span postcode)
+{
+    return postcode_district(postcode) < postcode.size;
+}
+
+static void judge_places_of_one_postcode(struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    if (findings->places <= PLACES_ALIKE) {
+        charge(trial, findings->places > PLACES_SAME || findings->place_misspelled ? COST_RESTYLED : 0);
+    } else if (!(findings->a.stated & OF_ROLE(HOUSE))) {
+        object(trial, ROLE_PLACE, ", and no house number ties them");
+    } else if (names_few_houses(part(&findings->a, ROLE_POSTCODE)) &&
+               names_few_houses(part(&findings->b, ROLE_POSTCODE))) {
+        charge(trial, COST_LEFT_OUT);
+    } else if (backs_both(locality_backing(trial))) {
+        object(trial, ROLE_PLACE, ", and both have such a street");
+    } else {
+        charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
+    }
+}
+
+/* Houses with one number on one street of one town are one house, whatever the postcodes. What must be shown
+ * is that the town, or else the postcode's area, has only one such street. */
+static void judge_near_postcodes(struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    bool one_town = findings->places == PLACES_SAME || findings->places == PLACES_PARTLY;
+    if (!(findings->a.stated & OF_ROLE(HOUSE)) || !is_ample(trial))
+        object(trial, ROLE_POSTCODE, ", and nothing shows that either is a slip");
+    else if (findings->places >= PLACES_ALIKE && findings->postcodes != POSTCODES_DISTRICT)
+        object(trial, ROLE_PLACE, ", nor is the postcode the same");
+    else if (!one_town && is_elsewhere(trial))
+        object(trial, ROLE_POSTCODE, ", and there is such a street in another town");
+    charge(trial, COST_REPLACED);
+}
+
+static void judge_places_alone(struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    if (findings->places == PLACES_SAME)
+        charge(trial, findings->place_misspelled ? COST_LEFT_OUT : 0);
+    else if (findings->places == PLACES_PARTLY && is_numbered(trial) && !backs_both(locality_backing(trial)))
+        charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
+    else
+        object(trial, ROLE_PLACE, ", and no postcode ties them");
+}
+
+/* They have neither a town nor a postcode to compare. */
+static void judge_unplaced(struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    bool a_placed = findings->a.stated & LOCALITY_ROLES, b_placed = findings->b.stated & LOCALITY_ROLES;
+    if (!a_placed && !b_placed)
+        return;
+    /* Every town has a box with that number, and a bare name could be anything. */
+    bool has_street = findings->a.stated & findings->b.stated & OF_ROLE(STREET) &&
+                      (is_numbered(trial) || findings->a.stated & OF_ROLE(TYPE));
+    bool proven = has_street && (!a_placed || !b_placed || is_ample(trial)) && !is_elsewhere(trial);
+    charge(trial, proven ? COST_NO_LOCALITY : COST_UNPROVEN);
+}
+
+static void judge_locality(struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    if (findings->postcodes == POSTCODES_SAME)
+        judge_places_of_one_postcode(trial);
+    else if (findings->postcodes != POSTCODES_UNKNOWN)
+        judge_near_postcodes(trial);
+    else if (findings->places != PLACES_UNKNOWN)
+        judge_places_alone(trial);
+    else
+        judge_unplaced(trial);
+    charge(trial, findings->one_sided >= OF_ROLE(LANDMARK) ? COST_DETAIL : 0);
+}
+
+struct comparison address_compare(struct evidence *evidence, const struct side *a, const struct side *b,
+                                  char reason[REASON_SIZE])
+{
+    struct trial trial;
+    findings_gather(&trial.findings, evidence->profile, &a->phrase, &b->phrase);
+    if (trial.findings.contradiction != ROLE_COUNT) {
+        describe(&trial.findings, trial.findings.contradiction, "", reason);
+        return (struct comparison){VERDICT_CONTRADICTION, HORIZON};
+    }
+    trial.evidence = evidence;
+    trial.a = a;
+    trial.b = b;
+    trial.reason = reason;
+    trial.sited = false;
+    trial.result = (struct comparison){VERDICT_COMPATIBLE, COST_DETAIL};
+    judge_street(&trial);
+    judge_building(&trial);
+    judge_locality(&trial);
+    if (trial.result.verdict == VERDICT_DISTINCT)
+        trial.result.distance = COST_DISTINCT;
+    return trial.result;
+}
+
+bool address_contradicts(const canond_profile *profile, const struct phrase *a, const struct phrase *b,
+                         char reason[REASON_SIZE])
+{
+    struct findings findings;
+    findings_gather(&findings, profile, a, b);
+    if (findings.contradiction != ROLE_COUNT)
+        describe(&findings, findings.contradiction, "", reason);
+    return findings.contradiction != ROLE_COUNT;
+}

@@ -1,0 +1,200 @@
+#include "index/match/address/wording.h"
+
+#include "index/text/typo.h"
+
+#define MAX_WORDS 16
+#define FARTHEST_TYPO 24U
+#define TYPO_PER_LETTER 4U
+#define TELLS_APART \
+    (OF_CLASS(QUALIFIER) | OF_CLASS(DIRECTION) | OF_CLASS(STREET_EXTENSION) | OF_CLASS(POSITION))
+
+struct name {
+    struct span words[MAX_WORDS];
+    uint32_t classes[MAX_WORDS];
+    unsigned count;
+    uint32_t open; /* bits: the words with no partner yet */
+};
+
+struct joined {
+    size_t size;
+    char text[TERM_MAX_BYTES + 17];
+};
+
+/* False if there are too many words. */
+static bool split(struct name *name, struct span text)
+{
+    name->count = 0;
+    size_t start = 0;
+    for (size_t at = 0; at <= text.size; at++) {
+        if (at < text.size && text.text[at] != ' ' && text.text[at] != ',')
+            continue;
+        if (name->count == MAX_WORDS)
+            return false;
+        name->words[name->count++] = (struct span){text.text + start, at - start};
+        start = at + 1;
+    }
+    name->open = (1U << name->count) - 1;
+    return true;
+}
+
+static struct span join_open(const struct name *name, struct joined *joined)
+{
+    joined->size = 0;
+    for (uint32_t left = name->open; left; left &= left - 1) {
+        struct span word = name->words[__builtin_ctz(left)];
+        memcpy(joined->text + joined->size, word.text, word.size);
+        joined->size += word.size;
+    }
+    return (struct span){joined->text, joined->size};
+}
+
+static bool has_digit(struct span word)
+{
+    for (size_t at = 0; at < word.size; at++)
+        if (is_digit(word.text[at]))
+            return true;
+    return false;
+}
+
+static unsigned count_letters(struct span word)
+{
+    unsigned letters = 0;
+    for (size_t at = 0; at < word.size; at++)
+        letters += ((uint8_t)word.text[at] & 0xC0) != 0x80;
+    return letters;
+}
+
+static struct wording by_spelling(struct span a, struct span b)
+{
+    unsigned letters = count_letters(a.size < b.size ? a : b);
+    unsigned limit = letters * TYPO_PER_LETTER < FARTHEST_TYPO ? letters * TYPO_PER_LETTER : FARTHEST_TYPO;
+    /* Each character of the East Asian scripts is a word or a syllable. */
+    if (letters < 3 || (uint8_t)a.text[0] >= 0xE3 || has_digit(a) || has_digit(b))
+        return (struct wording){.kinship = KIN_NONE};
+    unsigned typo = typo_cost(a.text, a.size, b.text, b.size, limit);
+    return (struct wording){typo <= limit ? KIN_MISSPELLED : KIN_NONE, typo, letters};
+}
+
+/* Numbers keep their order: "1 2" is not "2 1". Returns the number of pairs. */
+static unsigned pair_equal(struct name *a, struct name *b)
+{
+    unsigned pairs = 0;
+    uint32_t passed = 0;
+    for (unsigned i = 0; i < a->count; i++) {
+        bool number = is_digit(a->words[i].text[0]);
+        for (uint32_t left = b->open & ~(number ? passed : 0); left; left &= left - 1) {
+            unsigned j = (unsigned)__builtin_ctz(left);
+            if (span_equal(a->words[i], b->words[j])) {
+                a->open &= ~(1U << i);
+                b->open &= ~(1U << j);
+                passed |= number ? (2U << j) - 1 : 0;
+                pairs += a->words[i].size > 3 || number || !(a->classes[i] & OF_CLASS(ARTICLE));
+                break;
+            }
+        }
+    }
+    return pairs;
+}
+
+/* The last word is never an initial: "Avenue B" is not "Avenue Bosquet". */
+static void pair_initials(struct name *brief, struct name *whole)
+{
+    for (uint32_t left = brief->open & ((1U << (brief->count - 1)) - 1); left; left &= left - 1) {
+        unsigned i = (unsigned)__builtin_ctz(left);
+        struct span word = brief->words[i];
+        if (is_digit(word.text[0]) || (count_letters(word) > 1 && !(brief->classes[i] & OF_CLASS(TITLE))))
+            continue;
+        for (uint32_t others = whole->open; others; others &= others - 1) {
+            unsigned j = (unsigned)__builtin_ctz(others);
+            if (whole->words[j].size > word.size && !memcmp(whole->words[j].text, word.text, word.size)) {
+                brief->open &= ~(1U << i);
+                whole->open &= ~(1U << j);
+                break;
+            }
+        }
+    }
+}
+
+static void close_articles(struct name *name)
+{
+    for (unsigned i = 0; i < name->count; i++)
+        if (name->classes[i] & OF_CLASS(ARTICLE) && name->count > 1 &&
+            (i + 1 < name->count || name->words[i].size > 3))
+            name->open &= ~(1U << i);
+}
+
+static uint32_t open_classes(const struct name *name)
+{
+    uint32_t classes = 0;
+    for (uint32_t left = name->open; left; left &= left - 1)
+        classes |= name->classes[__builtin_ctz(left)];
+    return classes;
+}
+
+static void classify(const canond_profile *profile, struct name *name)
+{
+    for (unsigned i = 0; i < name->count; i++)
+        name->classes[i] = span_classes(profile, name->words[i]);
+}
+
+static enum kinship by_extra_words(const struct name *longer, struct span extra)
+{
+    if (has_digit(extra))
+        return KIN_NONE;
+    return longer->open >> (longer->count - 1) || open_classes(longer) & TELLS_APART ? KIN_CONTAINED
+                                                                                     : KIN_SHORTENED;
+}
+
+struct wording wording_compare(const canond_profile *profile, struct span a_text, struct span b_text)
+{
+    if (span_equal(a_text, b_text))
+        return (struct wording){.kinship = KIN_SAME};
+    struct name a, b;
+    if (!a_text.size || !b_text.size || !split(&a, a_text) || !split(&b, b_text))
+        return (struct wording){.kinship = KIN_NONE};
+    if (a.count == 1 && b.count == 1)
+        return by_spelling(a_text, b_text);
+
+    struct joined a_joined, b_joined;
+    struct span a_rest = join_open(&a, &a_joined), b_rest = join_open(&b, &b_joined);
+    if (span_equal(a_rest, b_rest) && !has_digit(a_rest))
+        return (struct wording){.kinship = KIN_RESTYLED};
+    classify(profile, &a);
+    classify(profile, &b);
+    unsigned shared = pair_equal(&a, &b);
+    if (shared) {
+        pair_initials(&a, &b);
+        pair_initials(&b, &a);
+    }
+    if (shared || a.count + b.count > 3 || by_spelling(a_rest, b_rest).kinship == KIN_NONE) {
+        close_articles(&a);
+        close_articles(&b);
+    }
+    a_rest = join_open(&a, &a_joined);
+    b_rest = join_open(&b, &b_joined);
+    if (span_equal(a_rest, b_rest))
+        return (struct wording){.kinship =
+                                    (shared || a_rest.size) && !has_digit(a_rest) ? KIN_RESTYLED : KIN_NONE};
+    if (!a_rest.size || !b_rest.size)
+        return (struct wording){.kinship = !shared       ? KIN_NONE
+                                           : a_rest.size ? by_extra_words(&a, a_rest)
+                                                         : by_extra_words(&b, b_rest)};
+    if (open_classes(&a) & TELLS_APART && open_classes(&b) & TELLS_APART)
+        return (struct wording){.kinship = KIN_NONE};
+    return by_spelling(a_rest, b_rest);
+}
+
+bool wording_is_slip(struct wording wording, enum support support)
+{
+    /* The dearest slip, by the letters of the word. A short word has too many real neighbours. */
+    static const uint8_t allowed[][12] = {
+        [SUPPORT_WEAK] = {0, 0, 0, 0, 0, 0, 0, TYPO_SWAP, TYPO_SWAP, TYPO_SWAP, TYPO_GAP, TYPO_KEY},
+        [SUPPORT_USUAL] = {0, 0, 0, TYPO_SPELLING, TYPO_SPELLING, TYPO_SWAP, TYPO_SWAP, TYPO_KEY, TYPO_KEY,
+                           TYPO_KEY, TYPO_OTHER, 2 * TYPO_GAP},
+        [SUPPORT_STRONG] = {0, 0, 0, TYPO_DOUBLE, TYPO_SWAP, TYPO_KEY, TYPO_OTHER, TYPO_OTHER + 1,
+                            2 * TYPO_GAP, 2 * TYPO_KEY, 2 * TYPO_KEY, 2 * TYPO_OTHER},
+    };
+    size_t longest = sizeof allowed[0] - 1;
+    return wording.kinship == KIN_MISSPELLED &&
+           wording.typo <= allowed[support][wording.letters < longest ? wording.letters : longest];
+}
