@@ -220,10 +220,10 @@ uint32_t evidence_count_around(const struct evidence *evidence, struct site site
 {
     struct inverse_list seen = inverse_get(&evidence->localities, site.street);
     if (seen.count > MOST_LOCALITIES_COUNTED)
-        return tally_get(&evidence->counts, site_key(site));
+        return tally_get(&evidence->counts, address_site_key(site));
     uint32_t count = 0;
     for (uint32_t at = 0; at < seen.count; at++)
         if (!in_other_towns(site.locality, seen.ids[at]))
-            count += tally_get(&evidence->counts, site_key((struct site){site.street, seen.ids[at]}));
+            count += tally_get(&evidence->counts, address_site_key((struct site){site.street, seen.ids[at]}));
     return count;
 }

@@ -47,8 +47,8 @@ enum {
 };
 
 /* keys.c */
-struct site site_of(const canond_profile *profile, const struct parts *parts, uint64_t scope);
-uint64_t site_key(struct site site);
+struct site address_site(const canond_profile *profile, const struct parts *parts, uint64_t scope);
+uint64_t address_site_key(struct site site);
 void address_read(const canond_profile *profile, const struct phrase *phrase, struct probe *probe);
 
 /* A sketch is the set of the name's letters, with the locality above it. */

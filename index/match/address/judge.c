@@ -84,8 +84,8 @@ static void find_sites(struct trial *trial)
     if (trial->sited)
         return;
     trial->sited = true;
-    trial->a_site = site_of(trial->evidence->profile, &trial->findings.a, trial->a->phrase.scope);
-    trial->b_site = site_of(trial->evidence->profile, &trial->findings.b, trial->b->phrase.scope);
+    trial->a_site = address_site(trial->evidence->profile, &trial->findings.a, trial->a->phrase.scope);
+    trial->b_site = address_site(trial->evidence->profile, &trial->findings.b, trial->b->phrase.scope);
 }
 
 static bool is_ample(const struct trial *trial)
@@ -124,10 +124,10 @@ static struct backing locality_backing(struct trial *trial)
 {
     find_sites(trial);
     const struct tally *counts = &trial->evidence->counts;
-    if (site_key(trial->a_site) == site_key(trial->b_site))
+    if (address_site_key(trial->a_site) == address_site_key(trial->b_site))
         return (struct backing){0};
-    return backing_of(trial, tally_get(counts, site_key(trial->a_site)),
-                      tally_get(counts, site_key(trial->b_site)));
+    return backing_of(trial, tally_get(counts, address_site_key(trial->a_site)),
+                      tally_get(counts, address_site_key(trial->b_site)));
 }
 
 static bool backs_both(struct backing backing)

@@ -111,7 +111,7 @@ static locality locality_of(const canond_profile *profile, const struct parts *p
     return code;
 }
 
-struct site site_of(const canond_profile *profile, const struct parts *parts, uint64_t scope)
+struct site address_site(const canond_profile *profile, const struct parts *parts, uint64_t scope)
 {
     uint32_t roles =
         parts->stated & (OF_ROLE(DIRECTION) | OF_ROLE(STREET) | OF_ROLE(TYPE) | OF_ROLE(QUADRANT));
@@ -124,7 +124,7 @@ struct site site_of(const canond_profile *profile, const struct parts *parts, ui
     return (struct site){hash_bytes(parts->bytes + start, end - start, scope), locality_of(profile, parts)};
 }
 
-uint64_t site_key(struct site site)
+uint64_t address_site_key(struct site site)
 {
     return stir(site.street, site.locality);
 }
@@ -148,8 +148,8 @@ void address_read(const canond_profile *profile, const struct phrase *phrase, st
     bool six = name.size == (size_t)2 * GRAM && name.text[0] < 0x80;
     probe->words[PROBE_SWAPPED] = six ? stir(head, gram(name.text[0], name.text[1], name.text[3])) : 0;
 
-    struct site site = site_of(profile, &parts, phrase->scope);
+    struct site site = address_site(profile, &parts, phrase->scope);
     probe->words[PROBE_SKETCH] = (uint64_t)site.locality << 32 | name.set;
     probe->words[PROBE_STREET] = site.street;
-    probe->words[PROBE_COUNT] = site_key(site);
+    probe->words[PROBE_COUNT] = address_site_key(site);
 }

@@ -41,7 +41,8 @@ static uint32_t attestation(struct evidence *evidence, const struct phrase *phra
 {
     struct parts parts;
     parts_read(&parts, phrase);
-    return tally_get(&evidence->counts, site_key(site_of(evidence->profile, &parts, phrase->scope)));
+    return tally_get(&evidence->counts,
+                     address_site_key(address_site(evidence->profile, &parts, phrase->scope)));
 }
 
 const struct matcher address_matcher = {
