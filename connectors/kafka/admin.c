@@ -13,6 +13,7 @@ enum {
 
 struct kafka_admin {
     struct kafka_client client;
+    int32_t live_broker; /* as of the last count of partitions */
 };
 
 struct kafka_admin *kafka_admin_new(const struct kafka_settings *settings, canond_error *error)
@@ -80,6 +81,8 @@ enum kafka_answer kafka_admin_partitions(struct kafka_admin *admin, const char *
                   trouble->message[0] ? trouble->message : rd_kafka_err2str(code));
         return answer_of(code);
     }
+    if (metadata->broker_cnt > 0)
+        admin->live_broker = metadata->brokers[0].id;
     code = metadata->topic_cnt == 1 ? metadata->topics[0].err : RD_KAFKA_RESP_ERR__BAD_MSG;
     if (!code || code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
         *partitions = code ? 0 : metadata->topics[0].partition_cnt;
@@ -144,6 +147,8 @@ enum kafka_answer kafka_admin_describe(struct kafka_admin *admin, const char *to
                                        struct kafka_topic_settings *settings, canond_error *error)
 {
     struct request request = request_new(admin, TIMEOUT_MS);
+    /* Any broker knows a topic's settings, and not every cluster names a controller. */
+    rd_kafka_AdminOptions_set_broker(request.options, admin->live_broker, NULL, 0);
     rd_kafka_ConfigResource_t *resource = rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, topic);
     rd_kafka_DescribeConfigs(admin->client.handle, &resource, 1, request.options, request.queue);
     rd_kafka_ConfigResource_destroy(resource);

@@ -26,6 +26,7 @@ struct kafka_topic_settings {
     int64_t max_message_bytes, retention_ms, max_compaction_lag_ms;
 };
 
+/* Call it after kafka_admin_partitions, on the same thread. */
 enum kafka_answer kafka_admin_describe(struct kafka_admin *admin, const char *topic,
                                        struct kafka_topic_settings *settings, canond_error *error);
 

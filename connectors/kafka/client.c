@@ -95,7 +95,7 @@ static void on_log(const rd_kafka_t *handle, int priority, const char *facility,
         return;
     const struct kafka_client *client = rd_kafka_opaque(handle);
     const char *after_thread = strstr(message, "]: ");
-    client->settings->log(priority, after_thread ? after_thread + 3 : message);
+    client->log(priority, after_thread ? after_thread + 3 : message);
 }
 
 /* librdkafka has logged these already. */
@@ -111,6 +111,7 @@ bool kafka_client_open(struct kafka_client *client, const struct kafka_settings 
                        const struct kafka_client_plan *plan, canond_error *error)
 {
     client->settings = settings;
+    client->log = settings->log;
     rd_kafka_conf_t *conf = rd_kafka_conf_new();
     rd_kafka_conf_set_opaque(conf, client);
     rd_kafka_conf_set_log_cb(conf, on_log);

@@ -10,6 +10,7 @@
 struct kafka_client {
     rd_kafka_t *handle;
     const struct kafka_settings *settings;
+    void (*log)(int priority, const char *message); /* a copy, for a handle that outlives its settings */
     canond_error last_trouble; /* with a connection; written while the handle is polled */
 };
 

@@ -12,13 +12,19 @@
 struct kafka_group {
     struct kafka_client client;
     struct kafka_group_options options;
+    bool was_dealt; /* anything or nothing */
+};
+
+enum {
+    FIRST_WITH_SAFE_EARLY_CLOSE = 0x02030000
 };
 
 static void on_rebalance(rd_kafka_t *handle, rd_kafka_resp_err_t code, rd_kafka_topic_partition_list_t *list,
                          void *opaque)
 {
-    const struct kafka_group *group = opaque;
+    struct kafka_group *group = opaque;
     bool held = code == RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS;
+    group->was_dealt |= held;
     for (int i = 0; i < list->cnt; i++) {
         list->elems[i].offset = RD_KAFKA_OFFSET_END;
         group->options.on_deal(group->options.context, list->elems[i].partition, held);
@@ -26,7 +32,7 @@ static void on_rebalance(rd_kafka_t *handle, rd_kafka_resp_err_t code, rd_kafka_
     rd_kafka_error_t *failure =
         held ? rd_kafka_incremental_assign(handle, list) : rd_kafka_incremental_unassign(handle, list);
     if (failure) {
-        group->client.settings->log(LOG_WARNING, rd_kafka_error_string(failure));
+        group->client.log(LOG_WARNING, rd_kafka_error_string(failure));
         rd_kafka_error_destroy(failure);
     } else if (held) {
         rd_kafka_pause_partitions(handle, list);
@@ -98,7 +104,7 @@ bool kafka_group_poll(struct kafka_group *group, int timeout_ms, canond_error *e
     if (message->err) {
         error_set(error, "group %s: %s", group->client.settings->group, rd_kafka_message_errstr(message));
         if (!lasting)
-            group->client.settings->log(LOG_WARNING, error->message);
+            group->client.log(LOG_WARNING, error->message);
     }
     rd_kafka_message_destroy(message);
     return !lasting;
@@ -109,6 +115,9 @@ void kafka_group_leave(struct kafka_group *group)
     if (!group)
         return;
     rd_kafka_consumer_close(group->client.handle);
+    /* An older librdkafka aborts on destroying a member that has had no deal yet. The process is ending. */
+    if (!group->was_dealt && rd_kafka_version() < FIRST_WITH_SAFE_EARLY_CLOSE)
+        return;
     kafka_client_close(&group->client);
     free(group);
 }

@@ -113,7 +113,7 @@ static void note_error(const struct kafka_reader *reader, const rd_kafka_message
     if (poll->failed)
         *error = text;
     else
-        reader->client.settings->log(LOG_WARNING, text.message);
+        reader->client.log(LOG_WARNING, text.message);
 }
 
 struct kafka_poll kafka_reader_poll(struct kafka_reader *reader, int timeout_ms, struct kafka_record *records,

@@ -9,7 +9,9 @@
 #include "daemon/service/notify.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -26,7 +28,8 @@ struct daemon {
     struct http_server *http;
     sigset_t signals;
     bool announced;
-    struct pipeline_status last;
+    uint64_t restored;
+    char status_line[300];
 };
 
 static void reload(struct daemon *daemon)
@@ -67,25 +70,33 @@ static bool start(struct daemon *daemon, canond_error *error)
     return !daemon->pipeline || pipeline_start(daemon->pipeline, error);
 }
 
+static void show_status(struct daemon *daemon, const struct pipeline_status *now)
+{
+    char line[sizeof daemon->status_line];
+    struct health_fault fault = health_fault(HEALTH_KAFKA);
+    if (daemon->pipeline)
+        snprintf(line, sizeof line, "shards: %u writing, %u standing by, %u restoring%s%s", now->writing,
+                 now->standing_by, now->restoring, fault.cause[0] ? "; " : "", fault.cause);
+    else
+        snprintf(line, sizeof line, "serving %s", daemon->config->state);
+    if (strcmp(line, daemon->status_line) != 0)
+        notify_status("%s", line);
+    memcpy(daemon->status_line, line, sizeof line);
+}
+
 static void tell_systemd(struct daemon *daemon, const struct pipeline_status *now)
 {
-    const struct pipeline_status *last = &daemon->last;
     if (now->progressed)
         health_progress();
-    if (!daemon->announced && now->restoring > 0 && (now->restored != last->restored || !now->progressed))
+    if (!daemon->announced && now->restoring > 0 && (now->restored != daemon->restored || !now->progressed))
         notify_more_time(); /* the changelog is being read, or a folder loaded */
-    if (!daemon->pipeline && !daemon->announced)
-        notify_status("serving %s", daemon->config->state);
-    else if (now->writing != last->writing || now->standing_by != last->standing_by ||
-             now->restoring != last->restoring)
-        notify_status("shards: %u writing, %u standing by, %u restoring", now->writing, now->standing_by,
-                      now->restoring);
+    show_status(daemon, now);
     if (!daemon->announced && now->ready) {
         daemon->announced = true;
         notify_ready();
         log_info("ready");
     }
-    daemon->last = *now;
+    daemon->restored = now->restored;
 }
 
 /* Returns the signal that came, or 0. */

@@ -68,6 +68,15 @@ def test_a_standby_is_ready_too_and_says_what_it_is(config, daemon, systemd):
     systemd.expect("STATUS=shards: 1 writing")
 
 
+def test_a_member_that_has_had_no_deal_yet_stops_cleanly(config, daemon):
+    frozen = daemon(config(kafka={"session_timeout": "2s"}))
+    frozen.wait_log("shard 0: writing")
+    frozen.signal(signal.SIGSTOP)
+    joining = daemon(config())
+    joining.wait_log("standing by")
+    joining.stop()
+
+
 def test_a_writer_that_cannot_commit_is_not_ready_until_it_can(kafka, name, config, daemon):
     running = daemon(config(http=listening(), kafka={"transaction_timeout": "1s"}))
     api = Api(running).wait_ready("writer")
