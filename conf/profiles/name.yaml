@@ -8,10 +8,11 @@ short_forms:
   fort: [ft]
   group: [grp]
   heights: [hts]
-  holdings: [hldgs, holding]
+  holdings: [hldgs]
   institute: [inst]
   junior: [jr, jnr]
-  laboratories: [labs, laboratory, lab]
+  laboratories: [labs]
+  laboratory: [lab]
   mount: [mt]
   mountain: [mtn]
   senior: [sr, snr]
@@ -19,7 +20,7 @@ short_forms:
   springs: [spgs]
   st: [saint, street]
   ste: [sainte]
-  technologies: [technology]
+  
   township: [twp]
   university: [univ]
 
@@ -108,9 +109,9 @@ words:
     distributing, distribution, distributor, division, drilling, education, electric, electrical, electronic,
     energy, engineer, engineering, enterprise, entertainment, environmental, equipment, equity, estate,
     exploration, express, factory, family, farm, federal, field, finance, financial, fitness, fluid, food,
-    freight, fuel, furniture, gas, general, global, group, hardware, health, healthcare, heating, holdings, home,
+    freight, fuel, furniture, gas, general, global, group, hardware, health, healthcare, heating, holding, holdings, home,
     housing, industrial, industry, industries, information, innovation, institute, instrument, insurance,
-    integrated, international, investment, laboratories, land, landscaping, law, leasing, legal, logistics,
+    integrated, international, investment, laboratory, laboratories, land, landscaping, law, leasing, legal, logistics,
     machine, machinery, maintenance, management, manufacturing, marine, market, marketing, material, mechanical,
     media, medical, metal, mineral, mining, mortgage, motor, mutual, national, natural, network, office, oil,
     oilfield, operating, operation, operator, organization, packaging, painting, partner, partnership, petroleum,
@@ -119,7 +120,7 @@ words:
     realty, regional, rental, repair, research, resource, restaurant, retail, roofing, sales, science,
     scientific, security, securities, semiconductor, service, shipping, shop, society, software, solution, sons,
     specialty, specialties, standard, steel, storage, store, studio, supply, supplies, system, tech, technical,
-    technologies, telecom, telecommunication, therapeutic, tool, trading, transport, transportation, travel,
+    technology, technologies, telecom, telecommunication, therapeutic, tool, trading, transport, transportation, travel,
     trucking, united, universal, utility, utilities, venture, water, welding, well, wholesale, wireless, works,
     worldwide,
     # The like in other languages

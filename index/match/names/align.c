@@ -117,6 +117,8 @@ static unsigned edit_cost(const struct token *a, const struct token *b, unsigned
     unsigned length = token_length(a->size > b->size ? a : b);
     *limit = 7 + 3 * length / 2;
     *limit = *limit < MOST_TYPO_COST ? *limit : MOST_TYPO_COST;
+    if (token_is_plural_of(a, b) || token_is_plural_of(b, a))
+        return TYPO_GAP;
     /* Most pairs are unrelated, and their letters show it. */
     uint32_t odd = typo_letters(a->text, a->size) ^ typo_letters(b->text, b->size);
     if (bit_count(odd) > 2 + length / 4)

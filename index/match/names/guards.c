@@ -103,10 +103,9 @@ static struct clash sibling_words(const struct tokens *a, const struct tokens *b
     struct clash clash = a->count > 1 ? only_difference(a, b) : (struct clash){0};
     if (!clash.a)
         return clash;
-    static const unsigned exchangeable = 1U << ROLE_COMMON | 1U << ROLE_LINK | 1U << ROLE_LEGAL;
+    bool described = prose || (a->roles | b->roles) & (1U << ROLE_COMMON | 1U << ROLE_LEGAL);
     bool settled = (is_label(clash.a) && is_label(clash.b)) ||
-                   (!prose && !tokens_have(a, ROLE_LEGAL) &&
-                    !((1U << clash.a->role | 1U << clash.b->role) & exchangeable));
+                   (!described && clash.a->role != ROLE_LINK && clash.b->role != ROLE_LINK);
     return settled && !words_resemble(clash.a, clash.b) ? clash : (struct clash){0};
 }
 

@@ -17,6 +17,7 @@ enum {
     OWN_AT_START = -48,
 
     FIRM_EXTENDED = 16,
+    SHORTER_IS_COMPLETE = -16, /* it has its legal form */
     TIDINESS_SLOPE = 32,
     NOT_AT_END = -24,
 
@@ -186,6 +187,8 @@ void name_charge_wording(struct trial *trial)
                      smaller(a.aside ? a.aside_odds : 0, b.aside ? b.aside_odds : 0) + support +
                          (both ? BOTH_SIDES : 0),
                      a.aside, b.aside);
+    if (!a.main != !b.main && tokens_have(trial->aligned[!b.main].tokens, ROLE_LEGAL))
+        support += SHORTER_IS_COMPLETE;
     if (a.main || b.main)
         charge_extra(trial, a.main_odds + b.main_odds + support + (both ? BOTH_SIDES : 0), a.main, b.main);
     charge_order(trial, support);

@@ -12,6 +12,7 @@ struct parser {
     struct phrase_builder *phrase;
     bool prose;         /* a text, not a name */
     bool broken;        /* a break waits for the next term */
+    bool inverted;      /* there was a break, so a link may come last: "Korea, Republic of" */
     bool keep_ignored;  /* the string has no other words: "The The" */
     bool at_last_word;  /* of the string, or before a break, a number or a legal form */
     struct words words; /* last, since it is not cleared */
@@ -43,6 +44,7 @@ static void emit(struct parser *parser, enum role role, struct lexicon_text text
 {
     bool marked = parser->broken && parser->phrase->size && role != ROLE_LEGAL && role != ROLE_REGION;
     phrase_append(parser->phrase, (uint8_t)(role | (marked ? ROLE_AFTER_BREAK : 0)), text.text, text.size);
+    parser->inverted |= marked;
     parser->broken = false;
 }
 
@@ -62,7 +64,7 @@ static unsigned class_here(const struct parser *parser, const struct lexeme *lex
         return first ? CLASS_LEADING_LEGAL_FORM : CLASS_LEGAL_FORM;
 
     if (is_a(lexeme, CLASS_LINK) && !parser->keep_ignored && (parser->prose || !letter) &&
-        (!parser->at_last_word || (!letter && !first)))
+        (!parser->at_last_word || (!letter && !first && (parser->prose || parser->inverted))))
         return CLASS_LINK;
     static const unsigned anywhere[] = {CLASS_NUMBER, CLASS_CONTRAST, CLASS_COMMON, CLASS_PROPER};
     for (size_t i = 0; i < sizeof anywhere / sizeof *anywhere; i++)
@@ -420,7 +422,7 @@ static uint8_t parse(const canond_profile *profile, canond_bytes text, struct ph
     parser.lexicon = &profile->lexicon;
     parser.phrase = phrase;
     parser.prose = prose;
-    parser.broken = parser.keep_ignored = parser.at_last_word = false;
+    parser.broken = parser.inverted = parser.keep_ignored = parser.at_last_word = false;
     words_split(&parser.words, text.data, text.size);
     if (!parser.words.count || is_placeholder(&parser))
         return 0;

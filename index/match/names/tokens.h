@@ -83,8 +83,12 @@ static inline bool token_is_initial(const struct token *token)
 
 static inline bool token_is_plural_of(const struct token *plural, const struct token *single)
 {
-    return plural->size == single->size + 1 && plural->text[single->size] == 's' &&
-           !memcmp(plural->text, single->text, single->size);
+    unsigned stem = single->size - 1U;
+    if (plural->size == stem + 3)
+        return single->text[stem] == 'y' && !memcmp(plural->text + stem, "ies", 3) &&
+               !memcmp(plural->text, single->text, stem);
+    return plural->size == stem + 2 && plural->text[stem + 1] == 's' &&
+           !memcmp(plural->text, single->text, stem + 1);
 }
 
 static inline bool tokens_start_alike(const struct token *a, const struct token *b)
