@@ -26,11 +26,10 @@ struct chunk {
     size_t count;
 };
 
-static bool fits(const struct term *term, const struct kafka_message *message, const char *when,
-                 struct record_fault *fault)
+static bool fits(const struct term *term, size_t size, const char *when, struct record_fault *fault)
 {
     const struct topic *output = &term->outlet.topics->written[TOPIC_OUTPUT];
-    if (kafka_message_size(message) <= output->max_bytes)
+    if (size <= output->max_bytes)
         return true;
     fault->cause = "too_large";
     snprintf(fault->message, sizeof fault->message,
@@ -47,10 +46,10 @@ static enum record_status admit(const struct chunk *chunk, const struct accepted
         *fault = verdict->fault;
         return RECORD_REJECTED;
     }
-    struct kafka_message bare = origin_message(&each->origin, chunk->term->outlet.topics);
-    if (!fits(chunk->term, &bare, "", fault))
+    const struct kafka_record *record = each->origin.record;
+    if (!fits(chunk->term, record->key.size + record->value.size, "", fault))
         return RECORD_REJECTED;
-    return record_batch_add(chunk->term->batch, bare.value, each->origin.timestamp_ms, fault);
+    return record_batch_add(chunk->term->batch, record->value, each->origin.timestamp_ms, fault);
 }
 
 static bool has_strings(const struct term *term, size_t record)
@@ -164,7 +163,7 @@ static enum chunk_end publish(const struct chunk *chunk)
         message.value = output.value;
         message.headers = BUFFER_ITEMS(&term->headers, struct kafka_header);
         message.header_count = output.header_count;
-        if (!fits(term, &message, " with its answers", &chunk->feed->verdict.fault)) {
+        if (!fits(term, kafka_message_size(&message), " with its answers", &chunk->feed->verdict.fault)) {
             chunk->feed->verdict.index = chunk->accepted[i].index;
             return CHUNK_VERDICT;
         }
