@@ -2,8 +2,9 @@
 
 void proximity_accumulate(uint32_t *size, unsigned top)
 {
-    for (unsigned overlap = top; overlap > 0; overlap--)
-        size[overlap - 1] += size[overlap];
+    uint32_t sum = 0;
+    for (unsigned overlap = top + 1; overlap-- > 0;)
+        size[overlap] = sum += size[overlap];
 }
 
 struct plateau proximity_widest_plateau(const uint32_t *size, unsigned low, unsigned high)

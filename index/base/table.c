@@ -1,50 +1,61 @@
 #include "index/base/table.h"
 
 #define FIRST_SLOTS 256
-
-static void allocate(struct table *table, struct memory *memory, uint64_t slots, size_t width)
-{
-    if (slots > UINT32_MAX)
-        memory_exhausted(memory);
-    table->region = region_empty(memory);
-    region_append(&table->region, sizeof(struct table_header) + slots * width);
-    table_header(table)->slots = slots;
-}
+#define LARGE_SLOTS (1U << 21)
 
 void table_init(struct table *table, struct memory *memory, size_t width)
 {
-    allocate(table, memory, FIRST_SLOTS, width);
+    table->region = region_empty(memory);
+    region_append(&table->region, sizeof(struct table_header) + FIRST_SLOTS * width);
+    table_header(table)->slots = FIRST_SLOTS;
 }
 
-static inline void refile(struct table *to, const struct table *from, size_t width)
+/* Homes move up as the table grows, so going down from the top moves nearly every slot into space that is
+ * already in its final state. The few that would land below it, or wrap round, wait in `later`. */
+static inline void spread(struct table *table, uint64_t old_slots, struct region *later, size_t width)
 {
-    const char *end = from->region.base + from->region.used;
-    for (const char *slot = table_slots(from); slot < end; slot += width) {
+    char *first = table_slots(table), *end = table->region.base + table->region.used;
+    for (char *slot = first + old_slots * width; slot > first;) {
+        slot -= width;
         uint64_t key = table_key(slot, width);
         if (!key)
             continue;
-        void *target = table_home(to, key, width);
-        while (table_key(target, width))
-            target = table_step(to, target, width);
-        memcpy(target, slot, width);
+        char *target = table_home(table, key, width);
+        while (target > slot && target < end && table_key(target, width))
+            target += width;
+        if (target == slot)
+            continue;
+        memcpy(target > slot && target < end ? target : region_append(later, width), slot, width);
+        memset(slot, 0, width);
     }
 }
 
+/* In place, so that memory never holds two copies. Small tables grow fast to save time, large ones slowly to
+ * save space. */
 void table_grow(struct table *table, size_t width)
 {
-    /* Small tables grow fast to save time, large ones slowly to save memory. */
-    uint64_t slots = table_header(table)->slots;
-    struct table grown;
-    allocate(&grown, table->region.memory, slots < (1U << 21) ? slots * 2 : slots + slots / 2, width);
+    uint64_t slots = table_header(table)->slots, more = slots < LARGE_SLOTS ? slots : slots / 2;
+    if (slots + more > UINT32_MAX)
+        memory_exhausted(table->region.memory);
+    region_append(&table->region, more * width);
+    table_header(table)->slots += more;
+
+    struct region later = region_empty(table->region.memory);
     if (width == 8)
-        refile(&grown, table, 8);
+        spread(table, slots, &later, 8);
+    else if (width == 12)
+        spread(table, slots, &later, 12);
     else if (width == 16)
-        refile(&grown, table, 16);
+        spread(table, slots, &later, 16);
     else
-        refile(&grown, table, width);
-    table_header(&grown)->filled = table_header(table)->filled;
-    region_free(&table->region);
-    *table = grown;
+        spread(table, slots, &later, width);
+    for (size_t at = 0; at < later.used; at += width) {
+        void *target = table_home(table, table_key(later.base + at, width), width);
+        while (table_key(target, width))
+            target = table_step(table, target, width);
+        memcpy(target, later.base + at, width);
+    }
+    region_free(&later);
 }
 
 void table_remove(struct table *table, void *slot, size_t width)

@@ -53,7 +53,7 @@ static uint32_t remoteness(canond_dictionary *d, uint32_t form, uint32_t seed)
     uint32_t cost = 1 + (comparison.distance < HORIZON ? comparison.distance : HORIZON);
     cost += (uint32_t)comparison.verdict * HORIZON;
     /* What a user's merge brought in goes out again together. */
-    bool across = (form_at(d, form)->margin == MARGIN_RULED) != (form_at(d, seed)->margin == MARGIN_RULED);
+    bool across = form_at(d, form)->margin == MARGIN_RULED && form_at(d, seed)->margin != MARGIN_RULED;
     return across ? cost + 4 * HORIZON : cost;
 }
 

@@ -27,7 +27,7 @@ uint32_t placement_apply(canond_dictionary *d, struct arrival *arrival, const st
 {
     const struct survey *survey = placement->survey;
     if (!placement->cluster)
-        return string_open(d, arrival, count, id_issue(d), survey ? survey->apart_margin : MARGIN_APART);
+        return string_open(d, arrival, count, 0, survey ? survey->apart_margin : MARGIN_APART);
     uint32_t spelling = survey ? string_join(d, arrival, count, placement->cluster, survey->joined_margin)
                                : string_join_form(d, arrival, count, placement->form);
     canonical_challenge(d, spelling);

@@ -95,7 +95,7 @@ static uint32_t new_home(canond_dictionary *d, const struct region *spellings)
                 revived = retired.ids[i];
     }
     if (!revived)
-        return cluster_make(d, id_issue(d), (struct cluster_state){best, best, CLUSTER_LIVE, 0});
+        return cluster_make(d, 0, (struct cluster_state){best, best, CLUSTER_LIVE, 0});
     cluster_set_state(d, revived,
                       (struct cluster_state){cluster_at(d, revived)->founder, best, CLUSTER_LIVE, 0});
     return revived;

@@ -6,7 +6,7 @@
 
 #include "index/decide/arrivals.h"
 
-/* Each adds an unknown string, whose arrival has been read, and returns its spelling. */
+/* Each adds an unknown string, whose arrival has been read, and returns its spelling. `id` 0 is a new one. */
 uint32_t string_open(canond_dictionary *d, struct arrival *arrival, uint32_t count, canond_id id,
                      uint8_t margin);
 uint32_t string_join(canond_dictionary *d, struct arrival *arrival, uint32_t count, uint32_t cluster,

@@ -31,8 +31,7 @@ static uint32_t add(canond_dictionary *d, struct arrival *arrival, const canond_
     uint8_t margin = margin_of(d, &entry->answer);
     if (!cluster) {
         id_reserve(d, entry->answer.cluster);
-        return string_open(d, arrival, count, entry->answer.cluster ? entry->answer.cluster : id_issue(d),
-                           margin);
+        return string_open(d, arrival, count, entry->answer.cluster, margin);
     }
     uint32_t form = form_find(d, &arrival->reading);
     uint32_t spelling = form_at(d, form)->cluster == cluster

@@ -52,10 +52,10 @@ void cluster_release(canond_dictionary *d, uint32_t slot)
 
 uint32_t cluster_make(canond_dictionary *d, canond_id id, struct cluster_state state)
 {
-    uint32_t slot = cluster_find(d, id);
+    uint32_t slot = id ? cluster_find(d, id) : 0;
     if (!slot) {
         slot = pool_take(&d->clusters);
-        cluster_store(d, slot, id);
+        cluster_store(d, slot, id ? id : id_issue(d));
     }
     cluster_set_state(d, slot, state);
     return slot;

@@ -17,7 +17,8 @@ uint32_t cluster_find(const canond_dictionary *d, canond_id id);
 /* Gives the taken `slot` its id. It exists once it has a state. */
 void cluster_store(canond_dictionary *d, uint32_t slot, canond_id id);
 void cluster_release(canond_dictionary *d, uint32_t slot);
-/* Takes a slot, or reuses that of a cluster with this id that was closed since the last commit. */
+/* `id` is 0 for a new one. Reuses the slot of a cluster with this id that was closed since the last commit.
+ */
 uint32_t cluster_make(canond_dictionary *d, canond_id id, struct cluster_state state);
 
 static inline struct cluster_state cluster_state(const canond_dictionary *d, uint32_t slot)
