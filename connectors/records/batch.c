@@ -183,6 +183,15 @@ static bool add_fields(record_batch *batch, struct record *record)
     return find_scope(finds, 0, plan->scope, &record->scope);
 }
 
+static void drop_last(record_batch *batch)
+{
+    const struct record *record = batch_record(batch, record_batch_count(batch) - 1);
+    batch->text.size = record->first_text;
+    batch->found.size = record->first_found * sizeof(struct found);
+    batch->kept.size = record->splice.first_kept * sizeof(struct span);
+    batch->records.size -= sizeof *record;
+}
+
 enum record_status record_batch_add(record_batch *batch, canond_bytes value, int64_t timestamp_ms,
                                     struct record_fault *fault)
 {
@@ -198,17 +207,8 @@ enum record_status record_batch_add(record_batch *batch, canond_bytes value, int
                               .first_found = (uint32_t)BUFFER_COUNT(&batch->found, struct found),
                               .splice.first_kept = (uint32_t)BUFFER_COUNT(&batch->kept, struct span)};
     if (value.data && !(read_value(batch, record) && add_fields(batch, record)))
-        record_batch_drop_last(batch);
+        drop_last(batch);
     return batch->finds.status;
-}
-
-void record_batch_drop_last(record_batch *batch)
-{
-    const struct record *record = batch_record(batch, record_batch_count(batch) - 1);
-    batch->text.size = record->first_text;
-    batch->found.size = record->first_found * sizeof(struct found);
-    batch->kept.size = record->splice.first_kept * sizeof(struct span);
-    batch->records.size -= sizeof *record;
 }
 
 static canond_input input_of(const record_batch *batch, const struct record *record,

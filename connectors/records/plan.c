@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "connectors/buffer.h"
 #include "connectors/error.h"
 
 struct builder {
@@ -153,19 +152,15 @@ static bool within(const struct step *step, const struct step *ancestor)
 static bool name_field(struct builder *builder, struct planned_field *field)
 {
     const struct record_field *options = field->options;
-    struct buffer name = {0};
-    if (options->name)
-        buffer_append_text(&name, options->name);
-    for (size_t i = 0; !options->name && i < options->paths.count; i++) {
-        if (i)
-            buffer_append_text(&name, "+");
-        buffer_append_text(&name, options->paths.items[i]);
-    }
-    field->name_size = name.size;
-    buffer_append(&name, "", 1);
-    field->name = name.data;
-    if (name.failed)
+    const struct text_list *words =
+        options->name ? &(struct text_list){(const char *[]){options->name}, 1} : &options->paths;
+    for (size_t i = 0; i < words->count; i++)
+        field->name_size += strlen(words->items[i]) + (i > 0);
+    char *end = field->name = calloc(1, field->name_size + 1);
+    if (!end)
         return error_set(builder->error, "out of memory");
+    for (size_t i = 0; i < words->count; i++)
+        end = stpcpy(stpcpy(end, i ? "+" : ""), words->items[i]);
     for (const struct planned_field *other = builder->plan->fields; other < field; other++)
         if (strcmp(other->name, field->name) == 0)
             return error_set(builder->error, "two fields are called %s; give one a `name`", field->name);

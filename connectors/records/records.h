@@ -94,15 +94,11 @@ struct record_fault {
  * numbered from 0. Any other status leaves the batch as it was, and fills `fault`. */
 enum record_status record_batch_add(record_batch *batch, canond_bytes value, int64_t timestamp_ms,
                                     struct record_fault *fault);
-/* Takes back the record that was accepted last. */
-void record_batch_drop_last(record_batch *batch);
 size_t record_batch_count(const record_batch *batch);
 
 /* For routing: the record's first string of `field`, borrowed until the batch next changes. Where it has
  * none, `string` is empty and `scope` is the layout's. */
 canond_input record_batch_input(const record_batch *batch, size_t record, size_t field);
-/* The most bytes that answers can add to the record's value and headers together. */
-size_t record_batch_growth_bound(const record_batch *batch, size_t record);
 
 struct record_strings {
     const canond_input *inputs; /* in the order of the records; borrowed until the batch next changes */

@@ -2,11 +2,8 @@
 #include <stdlib.h>
 
 #include "connectors/records/batch.h"
-#include "index/canond_corrections.h"
 
-#define ESCAPE_SIZE 6     /* \u001f */
-#define ANSWER_HEADERS 7  /* the most for one string */
-#define ANSWER_FRAME 1024 /* bytes: more than the keys, numbers and part names of one answer */
+#define ESCAPE_SIZE 6 /* \u001f */
 
 struct answer {
     canond_bytes canonical, reference;
@@ -291,17 +288,4 @@ bool record_batch_render(record_batch *batch, size_t record, struct record_outpu
         return true;
     buffer_clear(&batch->output);
     return batch->plan.in_headers ? render_headers(batch, held, output) : render_value(batch, held, output);
-}
-
-size_t record_batch_growth_bound(const record_batch *batch, size_t record)
-{
-    const struct record *held = batch_record(batch, record);
-    size_t bound = 0;
-    for (size_t i = 0; i < held->found_count; i++) {
-        const struct planned_field *field = &batch->plan.fields[batch_found(batch, held, i)->field];
-        size_t text = CANOND_MAX_STRING * (field->options->replace ? 2u : 1u) + CANOND_MAX_REFERENCE;
-        bound += ANSWER_FRAME + text * (batch->plan.in_headers ? 1 : ESCAPE_SIZE) +
-                 field->name_size * ANSWER_HEADERS;
-    }
-    return bound;
 }

@@ -113,18 +113,31 @@ static bool read_section(struct loader *loader, const yaml_node_t *node, const c
     return true;
 }
 
+static unsigned line_at(canond_bytes text, size_t offset)
+{
+    unsigned line = 1;
+    for (size_t i = 0; i < offset && i < text.size; i++)
+        line += text.data[i] == '\n';
+    return line;
+}
+
 static bool fail_syntax(struct loader *loader, const yaml_parser_t *parser, canond_bytes text)
 {
     loader->line = (unsigned)parser->problem_mark.line + 1;
     if (parser->error == YAML_READER_ERROR) {
-        for (size_t i = 0; i < parser->problem_offset && i < text.size; i++)
-            loader->line += text.data[i] == '\n';
+        loader->line = line_at(text, parser->problem_offset);
         return loader_fail(loader, "%s; save the file as UTF-8", parser->problem);
     }
     if (!parser->problem)
         return loader_fail(loader, "out of memory");
     if (parser->buffer.pointer && *parser->buffer.pointer == '\t')
         return loader_fail(loader, "YAML is indented with spaces, not tabs");
+    const char *hard_space = memmem(text.data, text.size, "\xC2\xA0", 2);
+    if (hard_space) {
+        loader->line = line_at(text, (size_t)(hard_space - text.data));
+        return loader_fail(loader,
+                           "not valid YAML; this line holds a no-break space, as pasted text often does");
+    }
     if (!parser->context)
         return loader_fail(loader, "not valid YAML: %s", parser->problem);
     return loader_fail(loader, "not valid YAML: %s, %s from line %zu", parser->problem, parser->context,

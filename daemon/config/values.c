@@ -242,7 +242,7 @@ static bool read_list(struct loader *loader, const yaml_node_t *node, struct tex
 
 static bool read_addresses(struct loader *loader, const yaml_node_t *node, const char **target)
 {
-    struct text_list list;
+    struct text_list list = {0};
     if (!read_list(loader, node, &list))
         return false;
     size_t size = 0;

@@ -96,7 +96,8 @@ static bool heed(struct courier *courier, enum fence_verdict verdict)
 {
     if (verdict == FENCE_DEPOSED) {
         courier->deposed = true;
-        log_warning("a newer writer holds %s in Redis, so this one writes there no more",
+        log_warning("a newer writer holds %s in Redis, so this one writes there no more; if there is none, "
+                    "delete that key and restart",
                     courier->fence->key);
     }
     return verdict == FENCE_LOST ? claim(courier) : verdict != FENCE_FAILED;

@@ -34,7 +34,23 @@ ORDER = {
         {"name": "stops", "type": {"type": "array", "items": "shop.Place"}},
     ],
 }
+CHANGE = {
+    "type": "record",
+    "name": "Envelope",
+    "namespace": "server.public.orders",
+    "fields": [
+        {"name": "before", "type": ["null", {"type": "record", "name": "Value", "fields": PLACE["fields"]}]},
+        {"name": "after", "type": ["null", "Value"], "default": None},
+        {"name": "source", "type": {"type": "record", "name": "Value", "namespace": "io.debezium", "fields": []}},
+    ],
+}
 REPLIES = {
+    "/schemas/ids/5": {"schema": json.dumps(CHANGE)},
+    "/schemas/ids/6": {
+        "schema": '["null", "server.public.orders.Envelope"]',
+        "references": [{"name": "server.public.orders.Envelope", "subject": "change", "version": 1}],
+    },
+    "/subjects/change/versions/1": {"schema": json.dumps(CHANGE)},
     "/schemas/ids/1": {
         "schema": json.dumps(ORDER),
         "references": [{"name": "shop.Place", "subject": "shop/place", "version": 2}],
@@ -51,16 +67,19 @@ def frame(schema_id, body):
     return b"\0" + schema_id.to_bytes(4, "big") + body
 
 
+def encode(schema, datum, names=None):
+    body = io.BytesIO()
+    avro.io.DatumWriter(avro.schema.make_avsc_object(schema, names)).write(datum, avro.io.BinaryEncoder(body))
+    return body.getvalue()
+
+
 def avro_order(*stops):
     names = avro.schema.Names()
     avro.schema.make_avsc_object(PLACE, names)
     order = {"placed": -(2**40), "total": 1.5, "weight": 2, "gift": True, "photo": b"\xff", "id": b"abc"}
     order |= {"state": "PAID", "tags": {"a": "é", "b": ""}, "earlier": None}
     order |= {"stops": [{"number": number, "street": street} for number, street in stops]}
-    body = io.BytesIO()
-    writer = avro.io.DatumWriter(avro.schema.make_avsc_object(ORDER, names))
-    writer.write({**order, "earlier": order}, avro.io.BinaryEncoder(body))
-    return frame(1, body.getvalue())
+    return frame(1, encode(ORDER, {**order, "earlier": order}, names))
 
 
 class Registry(http.server.BaseHTTPRequestHandler):
@@ -93,8 +112,12 @@ def registry():
 @pytest.fixture
 def read_frames(config, daemon, registry):
     login = {"url": f"http://127.0.0.1:{registry.server_port}", "user": "me", "password": {"env": "PASSWORD"}}
-    settings = config(input={"format": "registry"}, registry=login, fields=[{**FIELD, **ADDRESSES}])
-    return lambda: daemon(settings, env={"PASSWORD": "hunter2"})
+
+    def start(field=FIELD, **input_settings):
+        settings = config(input={"format": "registry", **input_settings}, registry=login, fields=[field | ADDRESSES])
+        return daemon(settings, env={"PASSWORD": "hunter2"})
+
+    return start
 
 
 def test_frames_keep_their_bytes_and_get_answers_in_headers(kafka, name, registry, read_frames):
@@ -120,6 +143,15 @@ def test_frames_keep_their_bytes_and_get_answers_in_headers(kafka, name, registr
     assert [(record.value, record.header("canond.cause")) for record in rejected] == bad
     assert "PROTOBUF" in rejected[4].header("canond.error")
     assert registry.asked.count("/schemas/ids/1") == 1
+
+
+def test_debezium_rows_in_avro_alone_or_in_a_union_of_events(kafka, name, read_frames):
+    change = {"before": {"number": 1, "street": "Old Way"}, "after": {"number": 7, "street": "Mill Lane"}, "source": {}}
+    values = [frame(5, encode(CHANGE, change)), frame(6, encode(["null", CHANGE], change))]
+    kafka.produce(f"{name}.in", [*values, frame(5, encode(CHANGE, change | {"after": None}))])
+    instance = read_frames({"path": "street"}, envelope="debezium")
+    output = kafka.read(f"{name}.out", 3, alive=[instance], timeout=20)
+    assert [record.header("canond.street.canonical") for record in output] == ["Mill Lane", "Mill Lane", None]
 
 
 def test_a_registry_outage_pauses_the_stream_and_rejects_nothing(kafka, name, registry, read_frames):

@@ -169,7 +169,14 @@ def test_a_standby_takes_the_mirror_over(canond, kafka, name, redis_server, stre
     send(kafka, name, ["3 Elm Street"], 5)
     standby.wait_ready("writer").post("rules", kind="pin", a="7 MILL LANE")
     assert len(wait_equal(canond, standby, client)) == 4
-    assert int(client.get(fence).split()[1]) > epoch
+    lineage, later, *_ = client.get(fence).split()
+    assert int(later) > epoch
+
+    # A higher epoch wins, even from a machine whose clock is far behind.
+    client.set(fence, f"{lineage} {int(later) + 1} 1 1")
+    send(kafka, name, ["5 Ash Street"], 6)
+    standby.daemon.wait_log("a newer writer holds")
+    assert "5 Ash Street" not in mirrored(client)
 
 
 def test_keys_name_their_scope(kafka, name, redis_server, stream_mirror):
@@ -183,7 +190,7 @@ def test_keys_name_their_scope(kafka, name, redis_server, stream_mirror):
 
 def test_user_password_database_prefix_and_socket(start_redis, serve_mirror, tmp_path_factory):
     folder = tmp_path_factory.mktemp("socket")  # short enough for a socket's name
-    commands = "+select +watch +multi +exec +get +set +hset +hget +del +eval +scan".split()
+    commands = ["+select", "+watch", "+multi", "+exec", "+get", "+set", "+hset", "+hget", "+del", "+eval", "+scan"]
     server = start_redis("--unixsocket", folder / "r", "--user", "me", "on", ">hunter2", "~my[[]app:*", *commands)
     client = server.client(db=3)
     client.hset("my[app:addresses:s:stale", "writer", "0.old")

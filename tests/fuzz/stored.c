@@ -27,6 +27,7 @@ static void edit(struct buffer *bytes, unsigned kind, size_t place, unsigned byt
 {
     if (kind == 0 || !bytes->size) {
         buffer_append_byte(bytes, 0);
+        assert(bytes->size);
         place %= bytes->size;
         memmove(bytes->data + place + 1, bytes->data + place, bytes->size - place - 1);
     }

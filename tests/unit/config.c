@@ -115,6 +115,9 @@ Test(config, a_mistake_names_file_line_and_key_and_no_secret)
         {BASE "log: {level: loud}\n", "8: log.level: must be one of error, warning"},
         {BASE "log:\n\tlevel: info\n", "9: YAML is indented with spaces"},
         {BASE "log: {level: \"\xE9\"}\n", "8: invalid trailing UTF-8 octet; save the file as UTF-8"},
+        {BASE "shards:\xC2\xA0"
+              "1\nlog:\n",
+         "8: not valid YAML; this line holds a no-break space"},
         {BASE "log: [\n", "9: not valid YAML"},
         {BASE "---\nname: b\n", "9: a second YAML document"},
         {BASE "scope: [[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]\n", "8: has more than 16 levels"},

@@ -60,7 +60,6 @@ static void expect_in(record_batch *batch, canond_bytes value, const char *expec
         buffer_append_byte(&shown, '=');
         buffer_append_bytes(&shown, output.headers[i].value);
     }
-    cr_expect_leq(shown.size, value.size + record_batch_growth_bound(batch, count));
     cr_expect(bytes_equal(buffer_bytes(&shown), bytes_of(expected)), "wanted %.900s\n   got %.*s", expected,
               (int)shown.size, shown.data);
     buffer_free(&shown);
