@@ -162,7 +162,7 @@ static bool name_field(struct builder *builder, struct planned_field *field)
     for (size_t i = 0; i < words->count; i++)
         end = stpcpy(stpcpy(end, i ? "+" : ""), words->items[i]);
     for (const struct planned_field *other = builder->plan->fields; other < field; other++)
-        if (strcmp(other->name, field->name) == 0)
+        if (other->name && strcmp(other->name, field->name) == 0)
             return error_set(builder->error, "two fields are called %s; give one a `name`", field->name);
     return true;
 }

@@ -243,7 +243,7 @@ static bool read_list(struct loader *loader, const yaml_node_t *node, struct tex
 static bool read_addresses(struct loader *loader, const yaml_node_t *node, const char **target)
 {
     struct text_list list = {0};
-    if (!read_list(loader, node, &list))
+    if (!read_list(loader, node, &list) || !list.items)
         return false;
     size_t size = 0;
     for (size_t i = 0; i < list.count; i++)

@@ -42,7 +42,7 @@ static void edit(struct buffer *bytes, unsigned kind, size_t place, unsigned byt
 
 static void apply_edits(struct buffer *parts, size_t count, canond_bytes edits)
 {
-    while (edits.size) {
+    while (count && edits.size) {
         unsigned kind = take_byte(&edits), high = take_byte(&edits), low = take_byte(&edits);
         size_t place = count == 1 ? (kind / 8) << 16 | high << 8 | low : high << 8 | low;
         edit(&parts[kind / 8 % count], kind % 8, place, take_byte(&edits));
