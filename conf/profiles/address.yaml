@@ -98,7 +98,7 @@ words:
     rd: [road]
     dr: [drive, drv, driv]
     ln: [lane]
-    blvd: [boulevard, boul, bvd, blv, bd, bld, bvld]
+    blvd: [boulevard, boul, bvd, blv, bl, bv, bd, bld, bvld]
     ct: [court, crt]
     pl: [place, plc]
     pkwy: [parkway, pky, pkway, pwy, parkwy]
@@ -130,7 +130,8 @@ words:
     út:
     útja:
     tér:
-    ул: [улица]
+    ul: [ulica, ulice]
+    ул: [улица, вул, вулиця]
     пр: [проспект, просп, пр-т, пр-кт]
     пер: [переулок]
     ш: [шоссе]
@@ -187,6 +188,7 @@ words:
     ul: [ulica, ulitsa, ulice]
     os: [osiedle]
     náměstí: [nám]
+    třída: [tř]
     jalan: [jl, jln]
     ул: [улица, вул, вулиця]
     пр: [проспект, просп, пр-т, пр-кт]
@@ -228,7 +230,7 @@ words:
   street_ending: [hill, hl, hills, park, pk, gardens, gdns, garden, grove, grv, gro, green, grn, view, vw, rise,
     gate, bank, brae, loan, quay, wharf, yard, field, fields, meadow, meadows, chase, vale, end, side, cross,
     crossing, xing, ridge, rdg, run, pass, path, point, pt, cove, cv, bend, heights, hts, landing, commons, mall,
-    circus, bridge, market, arcade, approach, link, trace, hollow, ring, markt, hof, steig, pfad, torget,
+    circus, bridge, market, arcade, approach, link, links, trace, hollow, ring, markt, hof, steig, pfad, torget,
     条, 線, 段, 巷, 弄, 길, 번길, 가, 로]
 
   # After the type, these name another street.
@@ -335,7 +337,7 @@ words:
   # Before a house number, or in East Asian addresses after a part of it.
   number_sign: ["no", nr, "n", num, nro, number, numero, nummer, д, дом, буд, 丁目, 番地, 番, 号, 號, の, ノ, ー, 之, 번지]
 
-  house_suffix: [bis, ter, quater, hs, huis, nd]
+  house_suffix: [bis, ter, quater, hs, huis]
 
   ordinal:
     1: [first]
@@ -371,18 +373,21 @@ words:
   cardinal:
     0: [〇]
     1: [one, 一]
-    2: [two, 二]
-    3: [three, 三]
-    4: [four, 四]
+    2: [two, ii, 二]
+    3: [three, iii, 三]
+    4: [four, iv, 四]
     5: [five, 五]
-    6: [six, 六]
-    7: [seven, 七]
-    8: [eight, 八]
-    9: [nine, 九]
+    6: [six, vi, 六]
+    7: [seven, vii, 七]
+    8: [eight, viii, 八]
+    9: [nine, ix, 九]
     10: [ten, 十]
-    11: [eleven]
-    12: [twelve]
-    20: [twenty]
+    11: [eleven, xi]
+    12: [twelve, xii]
+    20: [twenty, xx]
+    23: [xxiii]
+    24: [xxiv]
+    25: [xxv]
     30: [thirty]
     40: [forty]
     50: [fifty]
@@ -414,7 +419,8 @@ words:
     市, 区, 區, 郡, 县, 시, 구, 군]
 
   # Places whose districts have numbers.
-  numbered_place: [cedex, paris, lyon, marseille, dublin, praha, prague, wien, budapest, bratislava, sector, district]
+  numbered_place: [cedex, paris, lyon, marseille, dublin, praha, prague, wien, budapest, bratislava, sector,
+    district, kreis]
 
   region_kind: [都, 道, 府, 県, 省, 自治区, 도]
 

@@ -127,7 +127,8 @@ static unsigned closeness(uint64_t a, uint64_t b)
 {
     uint32_t only_a = without_one((uint32_t)(a & ~b)), only_b = without_one((uint32_t)(b & ~a));
     locality here = sketch_locality(a), there = sketch_locality(b);
-    if ((without_one(only_a) && without_one(only_b)) || in_other_areas(here, there))
+    if ((without_one(only_a) && without_one(only_b)) ||
+        (in_other_areas(here, there) && !agree(here, there, LOCALITY_TOWN)))
         return CLOSENESS_NONE;
     if (here && there && !agree(here, there, LOCALITY_AREA) && !agree(here, there, LOCALITY_TOWN_HEAD) &&
         !agree(here, there, LOCALITY_TOWN_TAIL))
@@ -161,9 +162,11 @@ static void read_list(struct inverse_list list, uint64_t sketch, struct region *
     uint32_t found[CROWDED];
     size_t count = 0;
     uint8_t area = (uint8_t)sketch_locality(sketch);
+    uint32_t town = sketch_locality(sketch) >> 16;
     for (uint32_t at = 0; at < list.count; at++) {
-        uint8_t other = (uint8_t)sketch_locality(list.sketches[at]);
-        if (((other == area) | !other | !area) && closeness(sketch, list.sketches[at]))
+        locality other = sketch_locality(list.sketches[at]);
+        if ((((uint8_t)other == area) | !(uint8_t)other | !area | (other >> 16 == town)) &&
+            closeness(sketch, list.sketches[at]))
             found[count++] = at;
     }
     if (count > FEW_CANDIDATES)

@@ -1,7 +1,10 @@
 #include "index/match/address/findings.h"
 
+#include <stdlib.h>
+
 #define DIRECTIONS (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
 #define SHORTEST_CLIPPED_PLACE 5
+#define SHORTEST_SLIPPED_POSTCODES 8 /* bytes of both; among shorter ones, too many are one edit apart */
 
 static bool both_state(const struct findings *findings, enum role role)
 {
@@ -44,18 +47,29 @@ size_t postcode_area(struct span postcode)
     return district > 2 ? district - 2 : district;
 }
 
+static bool share_start(struct span a, size_t a_size, struct span b, size_t b_size)
+{
+    return span_equal((struct span){a.text, a_size}, (struct span){b.text, b_size});
+}
+
+/* A British area is a whole county or quarter of London, with many streets of one name. */
 static enum postcodes relate_postcodes(struct span a, struct span b)
 {
     if (!a.size || !b.size)
         return POSTCODES_UNKNOWN;
     if (span_equal(a, b))
         return POSTCODES_SAME;
-    struct span a_district = {a.text, postcode_district(a)}, b_district = {b.text, postcode_district(b)};
-    if (span_equal(a_district, b_district))
-        return a_district.size == a.size || b_district.size == b.size ? POSTCODES_SAME : POSTCODES_DISTRICT;
-    return span_equal((struct span){a.text, postcode_area(a)}, (struct span){b.text, postcode_area(b)})
-               ? POSTCODES_AREA
-               : POSTCODES_FAR;
+    size_t a_district = postcode_district(a), b_district = postcode_district(b);
+    if (share_start(a, a_district, b, b_district)) {
+        if (a_district == a.size || b_district == b.size)
+            return POSTCODES_SAME;
+        return !is_british(a) || a.text[a_district] == b.text[b_district] ? POSTCODES_ADJACENT
+                                                                          : POSTCODES_NEAR;
+    }
+    if (!is_british(a) && !is_british(b) && share_start(a, postcode_area(a), b, postcode_area(b)))
+        return POSTCODES_NEAR;
+    return a.size + b.size > SHORTEST_SLIPPED_POSTCODES && span_one_edit_apart(a, b) ? POSTCODES_SLIP
+                                                                                     : POSTCODES_FAR;
 }
 
 /* ---- Places ---- */
@@ -114,6 +128,14 @@ static enum places relate_places(const canond_profile *profile, struct span a, s
     return relation == PLACES_OTHER && script_of(a) != script_of(b) ? PLACES_UNKNOWN : relation;
 }
 
+static unsigned count_names(struct span place)
+{
+    unsigned count = 0;
+    for (; place.size; count++)
+        span_take(&place, ',');
+    return count;
+}
+
 static enum role relate_localities(struct findings *findings, const canond_profile *profile)
 {
     const struct parts *a = &findings->a, *b = &findings->b;
@@ -126,8 +148,13 @@ static enum role relate_localities(struct findings *findings, const canond_profi
         return ROLE_REGION;
     findings->places =
         relate_places(profile, part(a, ROLE_PLACE), part(b, ROLE_PLACE), &findings->place_misspelled);
-    bool one_district = findings->postcodes == POSTCODES_SAME || findings->postcodes == POSTCODES_DISTRICT;
-    return findings->places == PLACES_OTHER && !one_district ? ROLE_PLACE : ROLE_COUNT;
+    findings->place_left_out = findings->places == PLACES_SAME &&
+                               abs(a->size[ROLE_PLACE] - b->size[ROLE_PLACE]) > 2 &&
+                               count_names(part(a, ROLE_PLACE)) != count_names(part(b, ROLE_PLACE));
+    if (findings->postcodes == POSTCODES_SLIP && findings->places != PLACES_SAME)
+        return ROLE_POSTCODE;
+    return findings->places == PLACES_OTHER && findings->postcodes != POSTCODES_SAME ? ROLE_PLACE
+                                                                                     : ROLE_COUNT;
 }
 
 /* ---- Streets ---- */
@@ -234,7 +261,9 @@ static enum role relate_numbers(const struct findings *findings)
 {
     const struct parts *a = &findings->a, *b = &findings->b;
     if (span_equal((struct span){a->bytes, a->exact_size}, (struct span){b->bytes, b->exact_size}))
-        return ROLE_COUNT;
+        return state_otherwise(findings, ROLE_RANGE_END) ? ROLE_RANGE_END
+               : state_otherwise(findings, ROLE_MAILBOX) ? ROLE_MAILBOX
+                                                         : ROLE_COUNT;
     if (!span_equal(part(a, ROLE_HOUSE), part(b, ROLE_HOUSE)))
         return ROLE_HOUSE;
     enum role role = ROLE_UNIT;

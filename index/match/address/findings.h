@@ -8,8 +8,9 @@
 enum postcodes {
     POSTCODES_UNKNOWN, /* not both are stated */
     POSTCODES_SAME,
-    POSTCODES_DISTRICT, /* EH3 7LJ, EH3 9QA */
-    POSTCODES_AREA,     /* 15219, 15222 */
+    POSTCODES_ADJACENT, /* EH3 7LJ, EH3 7QA */
+    POSTCODES_NEAR,     /* 15219, 15222; EH3 7LJ, EH3 9QA */
+    POSTCODES_SLIP,     /* one edit apart, and else far */
     POSTCODES_FAR,
 };
 
@@ -30,6 +31,7 @@ struct findings {
     enum postcodes postcodes;
     enum places places;
     bool place_misspelled;
+    bool place_left_out; /* one names a village or quarter that the other does not */
 };
 
 void findings_gather(struct findings *findings, const canond_profile *profile, const struct phrase *a,

@@ -37,8 +37,9 @@ struct trial {
 const char *address_role_name(uint8_t role)
 {
     static const char *const names[ROLE_COUNT] = {
-        "unit",   "floor",       "block",     "PO box",   "number", "house number", "building", "direction",
-        "street", "street type", "direction", "landmark", "place",  "region",       "postcode", "country",
+        "unit",   "floor",    "block",     "PO box",  "number",      "house number", "last house number",
+        "PO box", "building", "direction", "street",  "street type", "direction",    "landmark",
+        "place",  "region",   "postcode",  "country",
     };
     return names[role % ROLE_COUNT];
 }
@@ -100,14 +101,14 @@ static bool is_numbered(const struct trial *trial)
 
 /* The forms, the two on trial aside, that back each side. */
 struct backing {
-    uint32_t less, more;
+    uint32_t a, b, less, more;
 };
 
 static struct backing backing_of(const struct trial *trial, uint32_t a, uint32_t b)
 {
     a -= a && trial->a->filed;
     b -= b && trial->b->filed;
-    return a < b ? (struct backing){a, b} : (struct backing){b, a};
+    return (struct backing){a, b, a < b ? a : b, a < b ? b : a};
 }
 
 static struct backing street_backing(struct trial *trial)
@@ -177,6 +178,11 @@ static void judge_name(struct trial *trial, struct backing backing)
     }
 }
 
+static bool is_type_attested(const struct trial *trial, struct backing backing)
+{
+    return (trial->findings.a.stated & OF_ROLE(TYPE) ? backing.a : backing.b) >= ATTESTED;
+}
+
 static void judge_street(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
@@ -193,7 +199,9 @@ static void judge_street(struct trial *trial)
     judge_name(trial, backing);
     if (left_out && !is_numbered(trial))
         object(trial, (enum role)__builtin_ctz(left_out), ", and no house number ties them");
-    charge(trial, left_out & OF_ROLE(TYPE) ? COST_LEFT_OUT : 0);
+    /* Between a well-known "Elm St" and a lone "Elm Ave", "Elm" is the first. */
+    if (left_out & OF_ROLE(TYPE))
+        charge(trial, is_type_attested(trial, backing) ? COST_DETAIL : COST_LEFT_OUT);
     if (left_out & NAME_ROLES)
         charge(trial, share_locality(findings) || is_ample(trial) ? COST_LEFT_OUT : COST_UNPROVEN);
 }
@@ -239,25 +247,32 @@ static void judge_places_of_one_postcode(struct trial *trial)
 static void judge_near_postcodes(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
-    bool one_town = findings->places == PLACES_SAME || findings->places == PLACES_PARTLY;
+    bool one_town =
+        (findings->places == PLACES_SAME || findings->places == PLACES_PARTLY) && !findings->place_left_out;
+    bool adjacent = findings->postcodes == POSTCODES_ADJACENT;
+    struct backing backing = locality_backing(trial);
     if (!(findings->a.stated & OF_ROLE(HOUSE)) || !is_ample(trial))
         object(trial, ROLE_POSTCODE, ", and nothing shows that either is a slip");
-    else if (findings->places >= PLACES_ALIKE && findings->postcodes != POSTCODES_DISTRICT)
+    else if (findings->places >= PLACES_ALIKE ||
+             (findings->places != PLACES_UNKNOWN && !one_town && !adjacent))
         object(trial, ROLE_PLACE, ", nor is the postcode the same");
-    else if (!one_town && is_elsewhere(trial))
-        object(trial, ROLE_POSTCODE, ", and there is such a street in another town");
+    else if (backs_both(backing))
+        object(trial, ROLE_POSTCODE, ", and both have such a street");
+    else if (!one_town && ((!adjacent && !backing.more) || is_elsewhere(trial)))
+        object(trial, ROLE_POSTCODE, ", and no town ties them");
     charge(trial, COST_REPLACED);
 }
 
 static void judge_places_alone(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
-    if (findings->places == PLACES_SAME)
+    bool housed = findings->a.stated & OF_ROLE(HOUSE);
+    if (findings->places == PLACES_SAME && !findings->place_left_out)
         charge(trial, findings->place_misspelled ? COST_LEFT_OUT : 0);
-    else if (findings->places == PLACES_PARTLY && is_numbered(trial) && !backs_both(locality_backing(trial)))
-        charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
-    else
+    else if (findings->places > PLACES_PARTLY || !housed || backs_both(locality_backing(trial)))
         object(trial, ROLE_PLACE, ", and no postcode ties them");
+    else
+        charge(trial, findings->places == PLACES_SAME || is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
 }
 
 /* They have neither a town nor a postcode to compare. */
@@ -305,6 +320,8 @@ struct comparison address_compare(struct evidence *evidence, const struct side *
     trial.result = (struct comparison){VERDICT_COMPATIBLE, COST_DETAIL};
     judge_street(&trial);
     judge_building(&trial);
+    if (trial.findings.one_sided & (OF_ROLE(RANGE_END) | OF_ROLE(MAILBOX)))
+        charge(&trial, is_ample(&trial) ? COST_REPLACED : COST_UNPROVEN);
     judge_locality(&trial);
     if (trial.result.verdict == VERDICT_DISTINCT)
         trial.result.distance = COST_DISTINCT;

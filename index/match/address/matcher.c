@@ -7,11 +7,23 @@
 static uint32_t differs(const struct phrase *phrase, const struct phrase *canonical)
 {
     static const uint8_t part_of[ROLE_COUNT] = {
-        [ROLE_UNIT] = PART_UNIT,         [ROLE_FLOOR] = PART_FLOOR,         [ROLE_BLOCK] = PART_BUILDING,
-        [ROLE_BOX] = PART_PO_BOX,        [ROLE_OTHER] = PART_NUMBER,        [ROLE_HOUSE] = PART_HOUSE_NUMBER,
-        [ROLE_BUILDING] = PART_BUILDING, [ROLE_DIRECTION] = PART_DIRECTION, [ROLE_STREET] = PART_STREET,
-        [ROLE_TYPE] = PART_STREET_TYPE,  [ROLE_QUADRANT] = PART_DIRECTION,  [ROLE_LANDMARK] = PART_WORDS,
-        [ROLE_PLACE] = PART_PLACE,       [ROLE_REGION] = PART_REGION,       [ROLE_POSTCODE] = PART_POSTCODE,
+        [ROLE_UNIT] = PART_UNIT,
+        [ROLE_FLOOR] = PART_FLOOR,
+        [ROLE_BLOCK] = PART_BUILDING,
+        [ROLE_BOX] = PART_PO_BOX,
+        [ROLE_OTHER] = PART_NUMBER,
+        [ROLE_HOUSE] = PART_HOUSE_NUMBER,
+        [ROLE_RANGE_END] = PART_HOUSE_NUMBER,
+        [ROLE_MAILBOX] = PART_PO_BOX,
+        [ROLE_BUILDING] = PART_BUILDING,
+        [ROLE_DIRECTION] = PART_DIRECTION,
+        [ROLE_STREET] = PART_STREET,
+        [ROLE_TYPE] = PART_STREET_TYPE,
+        [ROLE_QUADRANT] = PART_DIRECTION,
+        [ROLE_LANDMARK] = PART_WORDS,
+        [ROLE_PLACE] = PART_PLACE,
+        [ROLE_REGION] = PART_REGION,
+        [ROLE_POSTCODE] = PART_POSTCODE,
         [ROLE_COUNTRY] = PART_COUNTRY,
     };
     struct parts own, other;

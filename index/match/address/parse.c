@@ -2,8 +2,9 @@
 #include "index/match/address/scan.h"
 
 #define MOST_FLAWS 7
-#define NUMBERED_ROLES \
-    (OF_ROLE(UNIT) | OF_ROLE(FLOOR) | OF_ROLE(BLOCK) | OF_ROLE(BOX) | OF_ROLE(HOUSE) | OF_ROLE(POSTCODE))
+#define NUMBERED_ROLES                                                                                    \
+    (OF_ROLE(UNIT) | OF_ROLE(FLOOR) | OF_ROLE(BLOCK) | OF_ROLE(BOX) | OF_ROLE(HOUSE) | OF_ROLE(MAILBOX) | \
+     OF_ROLE(POSTCODE))
 
 /* A name in Latin letters may come first, but a Western address may also name its town in Chinese. */
 static bool is_east_asian(const struct words *words)
@@ -54,27 +55,13 @@ static char *put(char *out, const char *text, size_t size)
     return out + size;
 }
 
-/* "007" is 7, "10/14" is 10-14, and "4753-4759" is 4753-59. */
-static char *put_number(char *out, const struct token *token, enum role role)
+/* Spreadsheets drop the zeros that numbers and postcodes start with. */
+static char *put_number(char *out, const struct token *token)
 {
-    struct span number = {token->text, token->size};
-    while (number.size > 1 && number.text[0] == '0' && is_digit(number.text[1]))
-        number = (struct span){number.text + 1, number.size - 1};
-    char *end = put(out, number.text, number.size);
-    if (role != ROLE_HOUSE || token->shape != SHAPE_NUMBERED)
-        return end;
-    char *separator = out;
-    while (separator < end && is_digit(*separator))
-        separator++;
-    size_t first = (size_t)(separator - out);
-    if (number.size != 2 * first + 1 || first < 2 || (*separator != '/' && *separator != '-') ||
-        memcmp(out, separator + 1, first) >= 0 || !is_digit(end[-1]))
-        return end;
-    *separator = '-';
-    if (first < 4 || memcmp(out, separator + 1, first - 2) != 0)
-        return end;
-    memmove(separator + 1, end - 2, 2);
-    return separator + 3;
+    size_t zeros = 0;
+    while (zeros + 1 < token->size && token->text[zeros] == '0' && is_digit(token->text[zeros + 1]))
+        zeros++;
+    return put(out, token->text + zeros, token->size - zeros);
 }
 
 /* "City of", "г." */
@@ -103,8 +90,8 @@ static bool write_term(const struct scan *scan, enum role role, struct phrase_bu
         const struct token *token = &scan->tokens[set_first(tokens)];
         if (out > start)
             *out++ = set_has(new_names, set_first(tokens)) ? ',' : ' ';
-        if (NUMBERED_ROLES >> role & 1 && (token->text[0] == '0' || token->shape == SHAPE_NUMBERED))
-            out = put_number(out, token, role);
+        if (NUMBERED_ROLES >> role & 1 && token->text[0] == '0')
+            out = put_number(out, token);
         else
             out = put(out, token->text, token->size);
         if (out - start > TERM_MAX_BYTES ||

@@ -18,6 +18,8 @@ enum role {
     ROLE_OTHER, /* a number with no known meaning, or all of a string that is no address */
     ROLE_HOUSE,
     /* These may be misspelled or left out. */
+    ROLE_RANGE_END, /* the 14 of "10-14" */
+    ROLE_MAILBOX,   /* a PO box beside a house */
     ROLE_BUILDING,
     ROLE_DIRECTION,
     ROLE_STREET,
@@ -95,7 +97,7 @@ static inline void parts_read(struct parts *parts, const struct phrase *phrase)
     *parts = (struct parts){.bytes = (const char *)phrase->bytes};
     struct term term;
     for (uint32_t at = 0; phrase_next(phrase, &at, &term);) {
-        unsigned role = term.role % ROLE_COUNT;
+        unsigned role = term.role < ROLE_COUNT ? term.role : ROLE_OTHER;
         parts->stated |= 1U << role;
         parts->start[role] = (uint16_t)(at - term.size);
         parts->size[role] = term.size;
@@ -124,6 +126,21 @@ static inline struct span span_take(struct span *rest, char separator)
     size += size < rest->size;
     *rest = (struct span){rest->text + size, rest->size - size};
     return first;
+}
+
+/* By at most one byte changed, added or left out, or two swapped. */
+static inline bool span_one_edit_apart(struct span a, struct span b)
+{
+    while (a.size && b.size && a.text[0] == b.text[0]) {
+        a = (struct span){a.text + 1, a.size - 1};
+        b = (struct span){b.text + 1, b.size - 1};
+    }
+    while (a.size && b.size && a.text[a.size - 1] == b.text[b.size - 1]) {
+        a.size--;
+        b.size--;
+    }
+    return (a.size <= 1 && b.size <= 1) ||
+           (a.size == 2 && b.size == 2 && a.text[0] == b.text[1] && a.text[1] == b.text[0]);
 }
 
 static inline uint32_t span_classes(const canond_profile *profile, struct span word)

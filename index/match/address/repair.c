@@ -4,20 +4,6 @@
 #define SHORTEST_CLIPPED 4
 #define SHORTEST_MISSPELLED 5
 
-static bool one_edit_apart(struct span a, struct span b)
-{
-    while (a.size && b.size && a.text[0] == b.text[0]) {
-        a = (struct span){a.text + 1, a.size - 1};
-        b = (struct span){b.text + 1, b.size - 1};
-    }
-    while (a.size && b.size && a.text[a.size - 1] == b.text[b.size - 1]) {
-        a.size--;
-        b.size--;
-    }
-    return (a.size <= 1 && b.size <= 1) ||
-           (a.size == 2 && b.size == 2 && a.text[0] == b.text[1] && a.text[1] == b.text[0]);
-}
-
 static const struct lexeme *keyword_like(const struct scan *scan, unsigned at, uint32_t classes)
 {
     struct span word = {scan->tokens[at].text, scan->tokens[at].size};
@@ -28,7 +14,7 @@ static const struct lexeme *keyword_like(const struct scan *scan, unsigned at, u
             continue;
         if ((may_be_clipped && word.size < keyword->size && !memcmp(word.text, keyword->text, word.size)) ||
             (word.size >= SHORTEST_MISSPELLED &&
-             one_edit_apart(word, (struct span){keyword->text, keyword->size})))
+             span_one_edit_apart(word, (struct span){keyword->text, keyword->size})))
             return keyword;
     }
     return NULL;

@@ -57,11 +57,19 @@ static bool is_long_number(const struct token *token)
     return token->shape == SHAPE_NUMBER && token->size >= 4;
 }
 
+/* "der" and "links" are also words of names. */
+static bool surely_marks_flat(const struct token *token)
+{
+    return token->classes & MARKS_FLAT && !(token->classes & (OF_CLASS(ARTICLE) | OF_CLASS(STREET_ENDING)));
+}
+
 static bool ends_like_flat(const struct scan *scan, unsigned start, unsigned end)
 {
     const struct token *last = &scan->tokens[end - 1];
-    return scan_classes(scan, start, end) & MARKS_FLAT ||
-           (last->classes & OF_CLASS(UNIT) && last->size > 2) ||
+    for (unsigned at = start; at < end; at++)
+        if (surely_marks_flat(&scan->tokens[at]))
+            return true;
+    return (last->classes & OF_CLASS(UNIT) && last->size > 2) ||
            (end == start + 1 &&
             (token_is_letter(last) || (last->classes & OF_CLASS(QUALIFIER) && scan->stated & FLAT_ROLES)));
 }
@@ -143,9 +151,10 @@ static bool is_flat_word(const struct scan *scan, unsigned at, unsigned start, u
 {
     const struct token *token = &scan->tokens[at], *next = token + 1;
     bool first = at == start, last = at + 1 == end;
-    if (token->classes & MARKS_FLAT)
-        return first || last || token->size > 4;
     bool after_flat = set_has(flat_tokens(scan), at - 1) && !set_has(scan->breaks, at);
+    if (token->classes & MARKS_FLAT)
+        return surely_marks_flat(token) ? first || last || token->size > 4 : first && (last || after_flat);
+
     if (token_is_letter(token))
         return first && (last || after_flat || token->marks & MARK_HASH ||
                          (!token->classes && !(next->marks & (MARK_DOT | MARK_APOSTROPHE))));
@@ -161,10 +170,22 @@ static bool is_flat_word(const struct scan *scan, unsigned at, unsigned start, u
                 : next->classes & (ANY_UNIT | MARKS_FLAT) && next->size > 2;
 }
 
+/* "14th & Carson", but not "Apt 3 & 4" or "Tyne & Wear". */
+static bool is_crossing(const struct scan *scan, unsigned start, unsigned end)
+{
+    uint16_t marks = 0;
+    for (unsigned at = start; at < end; at++)
+        marks |= scan->tokens[at].marks;
+    return marks & MARK_AMPERSAND && !(scan->numbers & token_range(start, end)) &&
+           !token_is_letter(&scan->tokens[end - 1]) &&
+           (scan->tokens[start].marks & MARK_AMPERSAND ||
+            scan_classes(scan, start, end) & OF_CLASS(STREET_TYPE));
+}
+
 static void read_trailing(struct scan *scan, unsigned start, unsigned end)
 {
     const struct token *first = &scan->tokens[start];
-    if (first->classes & OF_CLASS(LANDMARK) || first->marks & MARK_AMPERSAND) {
+    if (first->classes & OF_CLASS(LANDMARK) || is_crossing(scan, start, end)) {
         start += (first->classes & OF_CLASS(LANDMARK)) && start + 1 < end;
         scan_name(scan, start, end, ROLE_LANDMARK);
         return;
@@ -193,6 +214,7 @@ static void read_trailing(struct scan *scan, unsigned start, unsigned end)
             scan_drop(scan, at);
         } else if (is_partial_postcode(scan, at)) {
             scan_assign(scan, at, ROLE_POSTCODE);
+            next += next + 1 == end && token[1].shape == SHAPE_NUMBER && token[1].size == 1; /* "EH3 9" */
         } else {
             labelled = at == words + 1 && !set_has(scan_role(scan, ROLE_POSTCODE), words - 1);
             next = take_number(scan, at, end);
@@ -217,5 +239,9 @@ void scan_rest(struct scan *scan)
     while (scan->free) {
         unsigned start = set_first(scan->free);
         read_leading(scan, start, scan_run_end(scan, start), place_follows);
+    }
+    if (scan->postal_box && scan->stated & OF_ROLE(HOUSE)) {
+        scan_assign_set(scan, scan->roles[ROLE_BOX], ROLE_MAILBOX);
+        scan->stated &= ~OF_ROLE(BOX);
     }
 }

@@ -6,7 +6,7 @@ void scan_start(struct scan *scan, const canond_profile *profile)
 {
     scan->profile = profile;
     scan->last = scan->classes = scan->flaws = scan->stated = 0;
-    scan->place_guessed = false;
+    scan->place_guessed = scan->postal_box = false;
     scan->free = scan->numbers = 0;
     scan->breaks = token_range(0, 2);
     scan->tokens[0] = (struct token){.text = scan->scratch};

@@ -40,11 +40,12 @@ typedef uint64_t token_set;
 
 struct scan {
     const canond_profile *profile;
-    unsigned last;    /* tokens count from 1 */
-    uint32_t classes; /* of any token */
-    unsigned flaws;   /* broken, clipped and misspelled words */
-    uint32_t stated;  /* bits of enum role: those of `roles` that are set */
-    bool place_guessed;
+    unsigned last;      /* tokens count from 1 */
+    uint32_t classes;   /* of any token */
+    unsigned flaws;     /* broken, clipped and misspelled words */
+    uint32_t stated;    /* bits of enum role: those of `roles` that are set */
+    bool place_guessed; /* from words before the street */
+    bool postal_box;    /* the box is surely at a post office: a bare "Box 2" may be a flat */
     token_set free;
     token_set numbers; /* SHAPE_NUMBER and SHAPE_NUMBERED */
     token_set breaks;  /* those that start a segment, and the one after the last */

@@ -199,15 +199,16 @@ static bool take_linked(struct reader *reader, struct token *token)
     return true;
 }
 
-/* "5 ter" is a house, unless a street is called "45 Ter". */
+/* "5 bis", "24 th Ave". The "Ter" of "100 45 Ter" is a terrace. */
 static bool takes_suffix(const struct reader *reader, const struct word *word)
 {
     if (word->kind != WORD_LETTERS || word->size > 6 || word->size < 2)
         return false;
     uint32_t classes = classes_of(reader, word);
-    if (classes & OF_CLASS(STREET_TYPE))
-        return classes & OF_CLASS(HOUSE_SUFFIX) && !reader->scan->numbers;
-    return classes & OF_CLASS(HOUSE_SUFFIX);
+    if (classes & OF_CLASS(HOUSE_SUFFIX))
+        return !(classes & OF_CLASS(STREET_TYPE) && reader->scan->numbers);
+    return classes & OF_CLASS(ORDINAL_ENDING) && !(classes & OF_CLASS(ARTICLE)) && reader->scan->numbers &&
+           classes_of(reader, word + 1) & OF_CLASS(STREET_TYPE) && !ends_segment(reader, word + 1);
 }
 
 static void take_number_parts(struct reader *reader, struct token *token)

@@ -107,6 +107,7 @@ static void read_labelled(struct scan *scan, unsigned label, unsigned class, enu
         return;
     if (token->size == 1 && !(scan->numbers & token_range(0, label)))
         return;
+    scan->postal_box |= role == ROLE_BOX && !token_is(token, "box");
     token_standardise(token, class);
     if (token_is(token, "unit") || token_is(token, "block") || token_is(token, "po box"))
         scan_drop(scan, label);

@@ -3,6 +3,7 @@
 #include "index/text/typo.h"
 
 #define MAX_WORDS 16
+#define SHORTEST_CLIPPED 3
 #define FARTHEST_TYPO 24U
 #define TYPO_PER_LETTER 4U
 #define TELLS_APART \
@@ -97,22 +98,36 @@ static unsigned pair_equal(struct name *a, struct name *b)
 }
 
 /* The last word is never an initial: "Avenue B" is not "Avenue Bosquet". */
-static void pair_initials(struct name *brief, struct name *whole)
+static void pair_prefixes(struct name *brief, struct name *whole, bool initials)
 {
-    for (uint32_t left = brief->open & ((1U << (brief->count - 1)) - 1); left; left &= left - 1) {
+
+    for (uint32_t left = brief->open; left; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctz(left);
         struct span word = brief->words[i];
-        if (is_digit(word.text[0]) || (count_letters(word) > 1 && !(brief->classes[i] & OF_CLASS(TITLE))))
+        bool initial =
+            i + 1 < brief->count && (count_letters(word) == 1 || brief->classes[i] & OF_CLASS(TITLE));
+        if (is_digit(word.text[0]) ||
+            (initials ? !initial : count_letters(word) < SHORTEST_CLIPPED || brief->classes[i] & TELLS_APART))
             continue;
         for (uint32_t others = whole->open; others; others &= others - 1) {
             unsigned j = (unsigned)__builtin_ctz(others);
-            if (whole->words[j].size > word.size && !memcmp(whole->words[j].text, word.text, word.size)) {
+            if (whole->words[j].size > word.size + !initials &&
+                !memcmp(whole->words[j].text, word.text, word.size)) {
                 brief->open &= ~(1U << i);
                 whole->open &= ~(1U << j);
+
                 break;
             }
         }
     }
+}
+
+/* "Comm College" and "Community College" */
+static bool are_clipped(struct name a, struct name b)
+{
+    pair_prefixes(&a, &b, false);
+    pair_prefixes(&b, &a, false);
+    return a.count > 1 && b.count > 1 && !a.open && !b.open;
 }
 
 static void close_articles(struct name *name)
@@ -163,8 +178,8 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
     classify(profile, &b);
     unsigned shared = pair_equal(&a, &b);
     if (shared) {
-        pair_initials(&a, &b);
-        pair_initials(&b, &a);
+        pair_prefixes(&a, &b, true);
+        pair_prefixes(&b, &a, true);
     }
     if (shared || a.count + b.count > 3 || by_spelling(a_rest, b_rest).kinship == KIN_NONE) {
         close_articles(&a);
@@ -181,7 +196,7 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
                                                          : by_extra_words(&b, b_rest)};
     if (open_classes(&a) & TELLS_APART && open_classes(&b) & TELLS_APART)
         return (struct wording){.kinship = KIN_NONE};
-    return by_spelling(a_rest, b_rest);
+    return are_clipped(a, b) ? (struct wording){.kinship = KIN_SHORTENED} : by_spelling(a_rest, b_rest);
 }
 
 bool wording_is_slip(struct wording wording, enum support support)
