@@ -20,7 +20,7 @@ enum outcome handle_rule_add(struct request *request);
 enum outcome handle_rule_undo(struct request *request);
 enum outcome handle_forget(struct request *request);
 
-/* review.c */
+/* search.c, close_calls.c */
 enum outcome handle_search(struct request *request);
 enum outcome handle_close_calls(struct request *request);
 

@@ -139,17 +139,19 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [string, cluster, other, other_cluster, joined, records, closeness, reason]
+                      required: [string, cluster, other, other_cluster, kind, records, closeness]
                       properties:
                         scope: {type: string}
                         string: {type: string}
                         cluster: {type: string}
                         other: {type: string}
                         other_cluster: {type: string}
-                        joined: {type: boolean, description: The two share a cluster now.}
+                        kind:
+                          type: string
+                          enum: [joined, apart, alike]
+                          description: Narrowly joined, narrowly kept apart, or apart but spelled almost alike.
                         records: {type: integer}
                         closeness: {type: integer, minimum: 1, maximum: 100}
-                        reason: {type: string}
         "307": {$ref: "#/components/responses/Elsewhere"}
         default: {$ref: "#/components/responses/Error"}
 

@@ -16,6 +16,7 @@ struct ranked {
         } member;
         struct {
             uint64_t records;
+            canond_id twin; /* a cluster that is spelled almost alike; else the engine names the other side */
             unsigned closeness;
             bool joined;
         } call;

@@ -96,7 +96,7 @@ def test_lookup_is_fuzzy_and_teaches_nothing(api):
     before = api.get("export")
     answer = api.lookup("55 w. CERMAK road")
     assert (answer["canonical"], answer["match"]) == (CERMAK, "normalised")
-    assert api.lookup("55 W Cermack Rd")["cluster"] == answer["cluster"]
+    assert api.lookup("55 W Cermak")["cluster"] == answer["cluster"]
     assert api.lookup("1 Nowhere Lane")["cluster"] is None
     assert api.lookup(CERMAK, scope="another tenant")["cluster"] is None
     assert api.get("export") == before
@@ -128,6 +128,22 @@ def test_search_gives_the_most_frequent_clusters_once_each(serve):
         ("57 Birch St", 57),
     ]
     assert [hit["string"] for hit in api.get("search", variants="true")["hits"]] == ["59 BIRCH STREET"]
+
+
+def test_clusters_spelled_almost_alike_are_asked_about_until_a_rule_settles_them(serve):
+    usual, odd = "725 Southern Gardens Rd", "725 Sthrn Gardens Rd"
+    others = ["727 Southern Gardens Rd", "725 Southern Gardens Rd Rear", "725 Northern Gardens Rd"]
+    api = serve([usual] * 5 + [odd] * 2 + others)
+
+    def alike():
+        calls = api.get("close-calls")["calls"]
+        return [(call["string"], call["other"], call["records"]) for call in calls if call["kind"] == "alike"]
+
+    assert alike() == [(odd, usual, 2)]
+    rule = api.post("rules", kind="separate", a=odd.upper(), b=usual)
+    assert alike() == []
+    api.call("DELETE", f"rules/{rule['id']}")
+    assert len(alike()) == 1
 
 
 def test_bad_requests_name_their_cause(api):

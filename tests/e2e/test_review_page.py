@@ -130,6 +130,9 @@ def test_close_calls_are_settled_and_undone_by_keyboard(serve, page):
     page.wait("#message", f"Undone: “{first[0]}")
     assert rules(api) == [] and page.question() == first
     assert second[0] not in page.texts("#queue bdi")
+    page.press("a")
+    wait_until(lambda: rules(api) == [("merge", *first), ("pin", first[0], None)])
+    assert api.lookup(first[1])["canonical"] == first[0]
 
 
 def test_search_shows_spellings_to_pin_split_and_rename(serve, page):
@@ -151,6 +154,7 @@ def test_search_shows_spellings_to_pin_split_and_rename(serve, page):
 
     page.press("u")
     page.wait("#detail h2", HARBOR_IN_FULL)
+    assert ("pin", HARBOR_IN_FULL, None) in rules(api)
     page.press("3")
     page.click("Remove", beside="Harbour")
     wait_until(lambda: "separate" not in [kind for kind, _, _ in rules(api)])

@@ -187,6 +187,7 @@ def test_forgotten_text_leaves_every_file_key_and_topic(start, kafka, name):
     pipeline.send(secret, secret, variant, kept, "Xylophonia House", "Xylophonia House")
     pipeline.command("merge", kept, "Xylophonia House", "--note", "as Xylophonia told us")
     pipeline.command("pin", variant)
+    pipeline.command("pin", "Xylophonia House")
     pipeline.restart()  # so that the folders hold all of it
     pipeline.expect({secret: variant, kept: "Xylophonia House"})
 

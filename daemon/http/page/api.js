@@ -2,6 +2,13 @@
 
 export const place = { dictionary: "", shard: 0, mayChange: false };
 
+export class RequestError extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
 export const setToken = (token) => sessionStorage.setItem("token", token);
 
 export async function request(path, { method = "GET", query = {}, body } = {}) {
@@ -15,11 +22,11 @@ export async function request(path, { method = "GET", query = {}, body } = {}) {
     body: body && JSON.stringify(body),
     redirect: "manual",
   }).catch(() => {
-    throw new Error("The daemon does not answer.");
+    throw new RequestError("The daemon does not answer.", 0);
   });
-  if (response.type === "opaqueredirect") throw new Error("Another instance holds this shard: use its page.");
+  if (response.type === "opaqueredirect") throw new RequestError("Another instance holds this shard: use its page.", 307);
   const answer = await response.json().catch(() => ({ error: `The answer has HTTP status ${response.status}.` }));
-  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
+  if (!response.ok) throw new RequestError(answer.error, response.status);
   return answer;
 }
 

@@ -1,6 +1,6 @@
 // Starts the page: the token, the choice of dictionary and view, and the keyboard.
 
-import { place, request, setToken } from "./api.js";
+import { RequestError, place, request, setToken } from "./api.js";
 import { undo } from "./changes.js";
 import { clustersView } from "./clusters.js";
 import { byId, el, fill, say } from "./dom.js";
@@ -96,7 +96,11 @@ function onKey(event) {
   action();
 }
 
-addEventListener("unhandledrejection", (event) => say(event.reason.message, true));
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof RequestError) event.preventDefault();
+  // The banner says when the daemon is gone, and that must not hide a decision that was not saved.
+  if (event.reason.status !== 0) say(event.reason.message, true);
+});
 addEventListener("hashchange", () => (takeTokenFromLink() ? connect().then(() => view && openView()) : view && openView()));
 addEventListener("changed", () => view.refresh?.());
 addEventListener("keydown", onKey);

@@ -4,11 +4,53 @@ import { ask, place } from "./api.js";
 import { byId, say, text } from "./dom.js";
 
 const undoable = [];
+const renumbered = new Map(); // a rule that is put back gets a new id
 let pending = Promise.resolve();
 let unfinished = 0;
 
-const add = (rule) => ask("rules", { method: "POST", body: { note: "review page", ...rule } });
-const remove = (rule) => ask(`rules/${encodeURIComponent(rule.id)}`, { method: "DELETE" });
+// Each of these returns the function that takes it back.
+async function add(rule) {
+  const added = await ask("rules", { method: "POST", body: { note: "review page", ...rule } });
+  if (rule.id) renumbered.set(rule.id, added.id);
+  return () => remove(added);
+}
+
+async function remove(rule) {
+  let id = rule.id;
+  while (renumbered.has(id)) id = renumbered.get(id);
+  await ask(`rules/${encodeURIComponent(id)}`, { method: "DELETE" });
+  return () => add({ note: "", ...rule, id });
+}
+
+// The rule that says the opposite about the same two strings, or that pins another form of the same cluster.
+async function findOpposite({ kind, scope = "", a, b }) {
+  const { rules } = await ask("rules", { query: { shard: place.shard } });
+  const pinned = kind === "pin" && (await ask("lookup", { query: { q: a, scope } })).canonical;
+  const opposes = (rule) => kind === "pin"
+    ? rule.kind === "pin" && rule.a === pinned
+    : rule.kind !== kind && [rule.a, rule.b].includes(a) && [rule.a, rule.b].includes(b);
+  return rules.find((rule) => (rule.scope ?? "") === scope && opposes(rule));
+}
+
+// A change of mind replaces the earlier rule. Any other contradiction is for the user to see.
+async function addOrReplace(rule, reversals) {
+  try {
+    reversals.push(await add(rule));
+  } catch (error) {
+    const opposite = error.status === 409 && (await findOpposite(rule));
+    if (!opposite) throw error;
+    reversals.push(await remove(opposite));
+    reversals.push(await add(rule));
+  }
+}
+
+async function reverse(reversals) {
+  for (; reversals.length > 0; reversals.pop()) {
+    await reversals.at(-1)().catch((error) => {
+      if (error.status !== 404) throw error; // else someone has removed it already
+    });
+  }
+}
 
 function describe({ kind, a, b }) {
   if (kind === "pin") return ["“", text(a), "” is the canonical form"];
@@ -32,44 +74,35 @@ function enqueue(work) {
   return pending;
 }
 
+function remember(step) {
+  undoable.push(step);
+  say(["Saved: ", step.what()]);
+}
+
 // Adds all the rules or none. `undone` is called if they are taken back.
 export function decide(rules, undone) {
   return enqueue(async () => {
-    const added = [];
-    const takeBack = async () => {
-      for (; added.length; added.pop()) await remove(added.at(-1));
-    };
+    const reversals = [];
     try {
-      for (const rule of rules) added.push(await add(rule));
+      for (const rule of rules) await addOrReplace(rule, reversals);
     } catch (error) {
-      await takeBack();
+      await reverse(reversals);
       throw error;
     }
-    const what = () => describe(rules.at(-1));
-    undoable.push({ what, revert: () => takeBack().then(undone) });
-    say(["Saved: ", what()]);
+    remember({ what: () => describe(rules.at(-1)), reversals, undone });
   });
 }
 
-export function dropRule(rule) {
-  return enqueue(async () => {
-    await remove(rule);
-    const { kind, scope, a, b, note = "" } = rule;
-    const what = () => ["the rule that ", describe(rule), " was removed"];
-    // A rule that is added again gets a new id, which earlier steps would not know.
-    undoable.splice(0, Infinity, { what, revert: () => add({ kind, scope, a, b, note }) });
-    say(["Saved: ", what()]);
-  });
-}
+export const dropRule = (rule) =>
+  enqueue(async () => remember({ what: () => ["no longer: ", describe(rule)], reversals: [await remove(rule)] }));
 
 export function undo() {
   return enqueue(async () => {
     const step = undoable.at(-1);
     if (!step) return say("There is nothing to undo here. Older decisions are under Rules.");
-    await step.revert().catch((error) => {
-      if (error.status !== 404) throw error; // else someone has removed it already
-    });
+    await reverse(step.reversals);
     undoable.pop();
+    step.undone?.();
     say(["Undone: ", step.what()]);
   });
 }

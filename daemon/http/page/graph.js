@@ -17,7 +17,7 @@ function axes(x, y, levels, tallest) {
     [0, 25, 50, 75, 100].map((share) =>
       svg("text", { x: x((share * levels) / 100), y: HEIGHT - 20, "text-anchor": "middle" }, `${share}%`)),
     svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 3, "text-anchor": "middle" }, "overlap with the string"),
-    svg("text", { x: 0, y: 11 }, "clusters this close, with the string"),
+    svg("text", { x: 0, y: 11 }, "clusters this close, plus the string"),
   ];
 }
 
@@ -48,5 +48,6 @@ export function drawGraph({ sizes, border }, neighbours) {
     svg("line", { class: "border", x1: x(border), x2: x(border), y1: TOP - 6, y2: BOTTOM }),
     svg("text", { class: "border-label", x: Math.max(Math.min(x(border), RIGHT - 6), 240), y: 11, "text-anchor": "middle" }, "border"),
     svg("path", { class: "curve", d: curve }),
+    neighbours.some(({ verdict }) => verdict === "refused") && svg("text", { class: "ruled-out", x: 0, y: BOTTOM + 18 }, "ruled out"),
     dots(x, y, sizes, neighbours));
 }

@@ -6,6 +6,11 @@ import { decide, settled } from "./changes.js";
 import { button, byId, counted, el, empty, fill, number, pill, showList, soft, text, turns } from "./dom.js";
 
 const BATCH = 100, MOST = 500, REFILL_AT = 10, SPELLINGS = 5;
+const KINDS = {
+  joined: "canond narrowly joined them",
+  apart: "canond narrowly kept them apart",
+  alike: "canond keeps them apart, but they are spelled almost alike",
+};
 
 let calls = [], current = 0, more = false, loaded = false, decided = 0;
 const passed = new Set(); // skipped, or answered and perhaps not yet saved
@@ -43,11 +48,14 @@ function takeCurrent() {
   return call;
 }
 
-async function answer(kind) {
+// `canonical` names the side, "string" or "other", that is to be pinned after a merge.
+async function answer(kind, canonical) {
   if (!calls[current]) return;
   const call = takeCurrent();
   const withdraw = () => (decided--, putBack(call));
-  const saved = decide([{ kind, scope: call.scope, a: call.string, b: call.other }], withdraw);
+  const rules = [{ kind, scope: call.scope, a: call.string, b: call.other }];
+  if (canonical) rules.push({ kind: "pin", scope: call.scope, a: call[canonical] });
+  const saved = decide(rules, withdraw);
   decided++;
   show();
   if (!(await saved)) return withdraw();
@@ -69,12 +77,14 @@ function move(by) {
 
 function questionCard(call) {
   const key = (label, name) => [`${label} `, el("kbd", {}, name)];
+  const side = (own, opposite, name) =>
+    [text(call[own], call[opposite]), button(key("Same, spelled so", name), () => answer("merge", own))];
   return el("div", { class: "card" },
     el("div", { class: "row" },
       el("h2", {}, "Are these the same?"),
       call.scope && pill(text(call.scope), "scope"),
-      el("span", { class: "soft end" }, `canond ${call.joined ? "narrowly joined them" : "narrowly kept them apart"}`)),
-    el("div", { class: "compared" }, el("div", {}, text(call.string, call.other)), el("div", {}, text(call.other, call.string))),
+      el("span", { class: "soft end" }, KINDS[call.kind])),
+    el("div", { class: "compared" }, side("string", "other", "A"), side("other", "string", "B")),
     el("div", { class: "row" },
       button(key("Same", "Y"), () => answer("merge"), { class: "same" }),
       button(key("Different", "N"), () => answer("separate"), { class: "different" }),
@@ -96,7 +106,7 @@ function finished() {
 function showQueue() {
   const rows = calls.map((call) => [
     el("div", {}, el("div", {}, text(call.string, call.other)), el("div", { class: "soft" }, text(call.other, call.string))),
-    el("div", { class: "number" }, number(call.records), el("div", { class: "soft" }, call.joined ? "joined" : "apart")),
+    el("div", { class: "number" }, number(call.records), el("div", { class: "soft" }, call.kind)),
   ]);
   showList(byId("queue"), rows, current, (index) => move(index - current));
   fill(byId("queue-caption"), `${counted(calls.length, "close call", more)}, most records first`, decided > 0 && ` · ${number(decided)} decided`);
@@ -124,5 +134,11 @@ export const queueView = {
     return load();
   },
   move,
-  keys: { y: () => answer("merge"), n: () => answer("separate"), s: skip },
+  keys: {
+    y: () => answer("merge"),
+    a: () => answer("merge", "string"),
+    b: () => answer("merge", "other"),
+    n: () => answer("separate"),
+    s: skip,
+  },
 };
