@@ -190,6 +190,7 @@ words:
     náměstí: [nám]
     třída: [tř]
     jalan: [jl, jln]
+    lorong: [lor]
     ул: [улица, вул, вулиця]
     пр: [проспект, просп, пр-т, пр-кт]
     пер: [переулок, пров, провулок]
@@ -230,7 +231,7 @@ words:
   street_ending: [hill, hl, hills, park, pk, gardens, gdns, garden, grove, grv, gro, green, grn, view, vw, rise,
     gate, bank, brae, loan, quay, wharf, yard, field, fields, meadow, meadows, chase, vale, end, side, cross,
     crossing, xing, ridge, rdg, run, pass, path, point, pt, cove, cv, bend, heights, hts, landing, commons, mall,
-    circus, bridge, market, arcade, approach, link, links, trace, hollow, ring, markt, hof, steig, pfad, torget,
+    circus, central, bridge, market, arcade, approach, link, links, trace, hollow, ring, markt, hof, steig, pfad, torget,
     条, 線, 段, 巷, 弄, 길, 번길, 가, 로]
 
   # After the type, these name another street.

@@ -9,7 +9,8 @@
 #define FEW_CANDIDATES 6U
 #define MOST_CANDIDATES 32U
 #define AMPLE_FORMS 200U
-#define MOST_LOCALITIES_COUNTED 16U
+#define MOST_LOCALITIES_COUNTED 32U
+#define FORMS_PER_STRAY 10U
 
 void address_evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory)
 {
@@ -210,23 +211,35 @@ static bool in_other_towns(locality a, locality b)
                                     !agree(a, b, LOCALITY_DISTRICT));
 }
 
+static uint32_t count_at(const struct evidence *evidence, uint64_t street, locality code)
+{
+    return tally_get(&evidence->counts, address_site_key((struct site){street, code}));
+}
+
+/* A single stray postcode, with no town, on a street that is well known here shows only a slip. */
 bool evidence_shows_elsewhere(const struct evidence *evidence, struct site site)
 {
     struct inverse_list seen = inverse_get(&evidence->localities, site.street);
-    for (uint32_t at = 0; at < seen.count; at++)
-        if (in_other_towns(site.locality, seen.ids[at]))
+    uint32_t strays = 0;
+    for (uint32_t at = 0; at < seen.count; at++) {
+        if (!in_other_towns(site.locality, seen.ids[at]))
+            continue;
+        if (seen.count > MOST_LOCALITIES_COUNTED || seen.ids[at] & LOCALITY_TOWN ||
+            count_at(evidence, site.street, seen.ids[at]) > 1)
             return true;
-    return false;
+        strays++;
+    }
+    return strays && evidence_count_around(evidence, site) < strays * FORMS_PER_STRAY;
 }
 
 uint32_t evidence_count_around(const struct evidence *evidence, struct site site)
 {
     struct inverse_list seen = inverse_get(&evidence->localities, site.street);
     if (seen.count > MOST_LOCALITIES_COUNTED)
-        return tally_get(&evidence->counts, address_site_key(site));
+        return count_at(evidence, site.street, site.locality);
     uint32_t count = 0;
     for (uint32_t at = 0; at < seen.count; at++)
         if (!in_other_towns(site.locality, seen.ids[at]))
-            count += tally_get(&evidence->counts, address_site_key((struct site){site.street, seen.ids[at]}));
+            count += count_at(evidence, site.street, seen.ids[at]);
     return count;
 }

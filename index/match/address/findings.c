@@ -41,10 +41,12 @@ size_t postcode_district(struct span postcode)
 
 size_t postcode_area(struct span postcode)
 {
-    if (is_ascii_letter(postcode.text[0]))
-        return postcode.size > 1 && (is_ascii_letter(postcode.text[1]) || !is_british(postcode)) ? 2 : 1;
+    if (is_british(postcode))
+        return postcode.size > 1 && is_ascii_letter(postcode.text[1]) ? 2 : 1;
+    if (is_ascii_letter(postcode.text[0])) /* in Canada, H and M are one city each */
+        return postcode.text[0] == 'h' || postcode.text[0] == 'm' ? 1 : 2;
     size_t district = postcode_district(postcode);
-    return district > 2 ? district - 2 : district;
+    return district > 4 ? 3 : district > 2 ? district - 2 : district;
 }
 
 static bool share_start(struct span a, size_t a_size, struct span b, size_t b_size)

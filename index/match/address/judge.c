@@ -12,7 +12,7 @@ enum {
     COST_PER_TYPO = 6,
     COST_LEFT_OUT = 80, /* a part left out that could have told two addresses apart */
     COST_NO_LOCALITY = 112,
-    COST_REPLACED = 176, /* a part stated otherwise, which the evidence overrules */
+    COST_REPLACED = 160, /* a part stated otherwise, which the evidence overrules */
     COST_UNPROVEN = 640, /* too far to join, but no obstacle if a third address links the two */
     COST_DISTINCT = 896,
 };
@@ -154,6 +154,14 @@ static bool share_locality(const struct findings *findings)
     return findings->postcodes == POSTCODES_SAME || findings->places == PLACES_SAME;
 }
 
+/* Two streets seldom share a house number in the thousands. */
+static bool share_rare_number(const struct trial *trial)
+{
+    struct span house = part(&trial->findings.a, ROLE_HOUSE);
+    return house.size >= 4 && is_digit(house.text[1]) && is_digit(house.text[2]) && is_digit(house.text[3]) &&
+           is_ample(trial);
+}
+
 /* ---- Streets ---- */
 
 static enum support spelling_support(const struct trial *trial, struct backing backing)
@@ -161,7 +169,9 @@ static enum support spelling_support(const struct trial *trial, struct backing b
     bool lopsided = !backing.less && backing.more >= ATTESTED;
     if (!is_numbered(trial))
         return trial->findings.postcodes == POSTCODES_SAME ? SUPPORT_USUAL : SUPPORT_WEAK;
-    return trial->findings.postcodes == POSTCODES_SAME || lopsided ? SUPPORT_STRONG : SUPPORT_USUAL;
+    return trial->findings.postcodes == POSTCODES_SAME || lopsided || share_rare_number(trial)
+               ? SUPPORT_STRONG
+               : SUPPORT_USUAL;
 }
 
 static void judge_name(struct trial *trial, struct backing backing)
@@ -172,15 +182,17 @@ static void judge_name(struct trial *trial, struct backing backing)
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.typo);
     } else if (findings->street.kinship == KIN_SHORTENED) {
-        if (!is_numbered(trial) || !share_locality(findings))
+        if (!is_numbered(trial) || !(share_locality(findings) || share_rare_number(trial)))
             object(trial, ROLE_STREET, ", and nothing shows them to be one street");
         charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
     }
 }
 
-static bool is_type_attested(const struct trial *trial, struct backing backing)
+/* Between a known "Elm St" and a lone "Elm Ave", "Elm" is the first. */
+static uint32_t cost_of_type(const struct trial *trial, struct backing backing)
 {
-    return (trial->findings.a.stated & OF_ROLE(TYPE) ? backing.a : backing.b) >= ATTESTED;
+    uint32_t others = trial->findings.a.stated & OF_ROLE(TYPE) ? backing.a : backing.b;
+    return others && is_ample(trial) ? COST_DETAIL : COST_LEFT_OUT;
 }
 
 static void judge_street(struct trial *trial)
@@ -199,9 +211,8 @@ static void judge_street(struct trial *trial)
     judge_name(trial, backing);
     if (left_out && !is_numbered(trial))
         object(trial, (enum role)__builtin_ctz(left_out), ", and no house number ties them");
-    /* Between a well-known "Elm St" and a lone "Elm Ave", "Elm" is the first. */
     if (left_out & OF_ROLE(TYPE))
-        charge(trial, is_type_attested(trial, backing) ? COST_DETAIL : COST_LEFT_OUT);
+        charge(trial, cost_of_type(trial, backing));
     if (left_out & NAME_ROLES)
         charge(trial, share_locality(findings) || is_ample(trial) ? COST_LEFT_OUT : COST_UNPROVEN);
 }

@@ -77,6 +77,17 @@ static void offer_number_first(const struct scan *scan, unsigned at, struct layo
     offer(best, (struct layout){at, start, end, score + leads});
 }
 
+/* "Tampines Avenue 3, 120", but not "Calle Mayor 3, 2" with its floor. */
+static bool is_after_numbered_street(const struct scan *scan, unsigned start, unsigned at)
+{
+    const struct token *token = &scan->tokens[at], *type = token - 2;
+    if (!set_has(scan->breaks & scan->numbers << 1, at) || at < start + 3 || token->marks & MARK_HASH ||
+        token[1].marks & MARK_DEGREE)
+        return false;
+    return !(scan->tokens[start].classes & OF_CLASS(LEADING_TYPE)) && is_ascii_letter(type->text[0]) &&
+           type->classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(STREET_ENDING));
+}
+
 /* "Birkenhofweg 6a", "Leith Walk, 91". A number inside the name, as in "Via 20 Settembre 5", scores less. */
 static void offer_street_first(const struct scan *scan, unsigned at, struct layout *best)
 {
@@ -99,6 +110,8 @@ static void offer_street_first(const struct scan *scan, unsigned at, struct layo
                          scan->tokens[start].text[scan->tokens[start].digits] == 'e';
     if (set_has(scan->numbers, start))
         score += ordinal_first && score < LIKE_TYPED ? 1 : -1;
+    else if (!words_follow && is_after_numbered_street(scan, start, at))
+        score++;
     offer(best, (struct layout){at, start, at, score});
 }
 
@@ -129,7 +142,8 @@ struct layout layout_choose(const struct scan *scan)
 {
     struct layout best = {0};
     token_set candidates = scan->numbers & scan->free;
-    for (token_set left = candidates; left && best.score <= LIKE_TYPED; left &= left - 1) {
+    for (token_set left = candidates; left && (best.score <= LIKE_TYPED || best.house >= best.end);
+         left &= left - 1) {
         unsigned at = set_first(left);
         if (!may_be_house(scan, at))
             continue;

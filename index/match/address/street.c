@@ -83,8 +83,12 @@ static void take_name(struct scan *scan, unsigned start, unsigned end)
 /* "Main St Ext NW" */
 static void take_trailing_typed(struct scan *scan, unsigned start, unsigned type, unsigned end)
 {
-    take_name(scan, start, type);
     take_as(scan, type, CLASS_STREET_TYPE, ROLE_TYPE);
+    const struct token *before = &scan->tokens[type - 1];
+    bool twice = type > start + 1 && is_type(before) &&
+                 lexeme_standard(before->lexeme, CLASS_STREET_TYPE).text == scan->tokens[type].text;
+    scan_drop(scan, type - twice);
+    take_name(scan, start, type - twice);
     for (unsigned at = type + 1; at < end; at++) {
         const struct token *token = &scan->tokens[at];
         if (token->classes & OF_CLASS(STREET_EXTENSION) &&
@@ -108,8 +112,13 @@ static bool take_route(struct scan *scan, unsigned start, unsigned end)
     take_name(scan, start, at);
     take_as(scan, at, CLASS_ROUTE, ROLE_STREET);
     scan_assign(scan, at + 1, ROLE_STREET);
-    if (is_quadrant(scan, at + 2, end))
+    struct token *number = &scan->tokens[at + 1];
+    if (is_quadrant(scan, at + 2, end)) {
         take_as(scan, at + 2, CLASS_DIRECTION, ROLE_QUADRANT);
+    } else if (at + 3 == end && token_is_letter(number + 1)) {
+        scan_extend(scan, number, 0, number[1].text, number[1].size);
+        scan_drop(scan, at + 2);
+    }
     return true;
 }
 
@@ -180,6 +189,8 @@ void scan_street(struct scan *scan)
     else if (!take_route(scan, start, end))
         take_untyped(scan, start, end, closed);
     /* With nothing else to go by, "Vine St Ramp B" is not on "Vine St". */
-    if (type && (closed || (!layout.house && end > scan->last && !(scan->stated & OF_ROLE(POSTCODE)))))
+    if (type && !layout.house && end > scan->last && !(scan->stated & OF_ROLE(POSTCODE)))
         scan_assign_set(scan, scan->free & token_range(type, end), ROLE_STREET);
+    else if (type && closed)
+        scan_assign_set(scan, scan->free & ~scan->numbers & token_range(type, end), ROLE_STREET);
 }

@@ -120,8 +120,22 @@ static void join_tens(struct scan *scan)
     scan_drop(scan, scan->last--);
 }
 
+/* "J.F.K." */
+static void take_initials(struct reader *reader, struct token *token)
+{
+    const struct word *word = reader->next;
+    while (word < reader->end && word->size == 1 && word->kind == WORD_LETTERS && word->before == MARK_DOT)
+        word++;
+    if (word < reader->next + 2)
+        return;
+    token->size = (uint16_t)(1 + word - reader->next);
+    reader->next = word;
+}
+
 static void read_word(struct reader *reader, struct token token)
 {
+    if (token.size == 1)
+        take_initials(reader, &token);
     const struct word *next = reader->next;
     if (next->before == MARK_APOSTROPHE && next < reader->end &&
         (token_is(&token, "o") || (next->size == 1 && *text_of(reader, next) == 's')))
@@ -354,6 +368,10 @@ static void read_numbered(struct reader *reader, struct token token)
     if (classes & (OF_CLASS(ORDINAL_ENDING) | OF_CLASS(HOUSE_SUFFIX)) ||
         (!plain && !(digits < 4 && classes & OF_CLASS(FLOOR)))) {
         read_number(reader, token);
+        return;
+    }
+    if (plain && digits == 1 && !classes && reader->scan->numbers && token.marks & MARK_COMMA) {
+        push_word(reader, token, token.size); /* a slip of the finger: "8oston" */
         return;
     }
     bool ordinal = plain && is_ordinal_ending(reader, word, 2) &&

@@ -96,6 +96,14 @@ static void read_floor(struct scan *scan, unsigned label)
     scan_assign(scan, at, ROLE_FLOOR);
 }
 
+/* "Blk 120 Tampines Avenue 3" */
+static bool numbers_house(const struct scan *scan, unsigned at)
+{
+    return set_has(scan->numbers, at) && !(scan->numbers & scan->free & token_range(0, at)) &&
+           scan_continues(scan, at + 1) && scan->tokens[at + 1].shape == SHAPE_WORD &&
+           scan_classes(scan, at + 1, scan_run_end(scan, at + 1)) & (ANY_TYPE | OF_CLASS(STREET_ENDING));
+}
+
 /* The label stays unless it says no more than the role: "room 5" is not "flat 5", but "suite 5" is. */
 static void read_labelled(struct scan *scan, unsigned label, unsigned class, enum role role)
 {
@@ -109,6 +117,10 @@ static void read_labelled(struct scan *scan, unsigned label, unsigned class, enu
         return;
     scan->postal_box |= role == ROLE_BOX && !token_is(token, "box");
     token_standardise(token, class);
+    if (token_is(token, "block") && numbers_house(scan, label + 1)) {
+        scan_drop(scan, label);
+        return;
+    }
     if (token_is(token, "unit") || token_is(token, "block") || token_is(token, "po box"))
         scan_drop(scan, label);
     else
