@@ -24,7 +24,7 @@ struct pipeline {
 
     pthread_t survey, election;
     bool started;
-    struct kafka_group *group; /* set before any shard's thread starts, and freed after the last has ended */
+    struct kafka_group *group; /* set before any shard is elected, and freed after their threads end */
     atomic_uint threads;       /* of shards, still running */
     atomic_bool running, stopping, stopped, failed;
     atomic_bool surveyed, polled; /* signs of life, cleared by pipeline_status */

@@ -4,6 +4,7 @@
 #include "daemon/pipeline/changelog.h"
 #include "daemon/pipeline/deal.h"
 #include "daemon/pipeline/drain.h"
+#include "daemon/pipeline/roster.h"
 #include "daemon/pipeline/route.h"
 #include "daemon/pipeline/starts.h"
 #include "daemon/service/log.h"
@@ -23,16 +24,10 @@ struct move {
     int64_t marker_offset;
 };
 
-static void count_member(void *count, const char *name, int32_t partition)
-{
-    (void)name;
-    *(unsigned *)count += partition < 0;
-}
-
 static bool check_stopped(struct pipeline *pipeline, canond_error *error)
 {
     unsigned members = 0;
-    return kafka_admin_members(pipeline->cluster.admin, count_member, &members, error) &&
+    return roster_count(pipeline, &members, error) &&
            (members == 0 ||
             error_set(error, "an instance of %s is running: stop them all first", pipeline->config->name));
 }

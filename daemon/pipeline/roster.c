@@ -9,11 +9,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void roster_name_member(struct pipeline *pipeline)
+/* "canond-RANDOM", then "@URL" if it serves HTTP: the group itself is the directory. */
+static void name_member(struct pipeline *pipeline)
 {
     const char *url = pipeline->config->http.advertise;
     snprintf(pipeline->member_name, sizeof pipeline->member_name, "canond-%08" PRIx32 "%s%s", arc4random(),
              url ? "@" : "", url ? url : "");
+}
+
+static void count_one(void *members, const char *name, int32_t partition)
+{
+    (void)name;
+    *(unsigned *)members += partition < 0;
+}
+
+bool roster_count(struct pipeline *pipeline, unsigned *members, canond_error *error)
+{
+    *members = 0;
+    return kafka_admin_members(pipeline->cluster.admin, count_one, members, error);
+}
+
+void roster_enter(struct pipeline *pipeline)
+{
+    name_member(pipeline);
+    unsigned members;
+    canond_error error;
+    if (pipeline->shard_count > 1 && roster_count(pipeline, &members, &error) && members > 0 &&
+        members <= pipeline->config->standbys)
+        for (unsigned i = 0; i < pipeline->shard_count; i++)
+            shard_place(&pipeline->shards[i], true);
 }
 
 struct seat {

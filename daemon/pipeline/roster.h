@@ -4,8 +4,10 @@
 
 #include "daemon/pipeline/instance.h"
 
-/* A member's name is "canond-RANDOM", then "@URL" if it serves HTTP: the group itself is the directory. */
-void roster_name_member(struct pipeline *pipeline);
+/* Before joining: names this member, and places the shards that it is sure to hold. */
+void roster_enter(struct pipeline *pipeline);
+/* Counts the members that are there. False: the brokers cannot tell just now. */
+bool roster_count(struct pipeline *pipeline, unsigned *members, canond_error *error);
 void roster_refresh(struct pipeline *pipeline);
 
 #endif

@@ -1,5 +1,6 @@
 /* The thread that prepares the topics, starts the other threads, and watches the cluster until they end. */
 #include "connectors/error.h"
+#include "daemon/pipeline/election.h"
 #include "daemon/pipeline/roster.h"
 #include "daemon/pipeline/shard.h"
 #include "daemon/service/clock.h"
@@ -12,7 +13,6 @@ enum {
     SURVEY_EVERY_MS = 500,
     RETRY_FIRST_MS = 20,
     QUIET_RETRIES = 4, /* a new topic takes a moment to show */
-    ELECTION_POLL_MS = 50,
     UNHEALTHY_AFTER_MS = 3000,
 };
 
@@ -53,28 +53,6 @@ bool pipeline_prepare_topics(struct pipeline *pipeline)
     return false;
 }
 
-static void on_deal(void *context, int32_t partition, bool held)
-{
-    struct pipeline *pipeline = context;
-    if ((unsigned)partition < pipeline->shard_count)
-        pipeline->shards[partition].elected = held;
-    pipeline_wake(pipeline);
-}
-
-/* It leaves the group only after the last commit, since the successor's first act is to fence. */
-static void *election_run(void *context)
-{
-    struct pipeline *pipeline = context;
-    while (pipeline->threads > 0) {
-        canond_error error;
-        if (!kafka_group_poll(pipeline->group, ELECTION_POLL_MS, &error))
-            pipeline_fail(pipeline, "%s", error.message);
-        pipeline->polled = true;
-    }
-    kafka_group_leave(pipeline->group);
-    return NULL;
-}
-
 /* Brokers that answer may still refuse every transaction. */
 static void report_writers(struct pipeline *pipeline)
 {
@@ -112,20 +90,10 @@ static bool start_thread(struct pipeline *pipeline, pthread_t *thread, void *(*r
 
 static void run_member(struct pipeline *pipeline)
 {
-    canond_error error;
-    roster_name_member(pipeline);
-    struct kafka_group_options options = {pipeline->topics.written[TOPIC_CHANGELOG].name,
-                                          pipeline->member_name, on_deal, pipeline};
-    pipeline->group = kafka_group_join(&pipeline->cluster.settings, &options, &error);
-    if (!pipeline->group) {
-        pipeline_fail(pipeline, "%s", error.message);
-        return;
-    }
+    roster_enter(pipeline);
     pipeline->threads = pipeline->shard_count;
-    if (!start_thread(pipeline, &pipeline->election, election_run, pipeline)) {
-        kafka_group_leave(pipeline->group);
+    if (!start_thread(pipeline, &pipeline->election, election_run, pipeline))
         return;
-    }
     unsigned started = 0;
     while (started < pipeline->shard_count &&
            start_thread(pipeline, &pipeline->shards[started].thread, shard_run, &pipeline->shards[started]))

@@ -73,7 +73,7 @@ def test_a_member_that_has_had_no_deal_yet_stops_cleanly(config, daemon):
     frozen.wait_log("shard 0: writing")
     frozen.signal(signal.SIGSTOP)
     joining = daemon(config())
-    joining.wait_log("standing by")
+    joining.wait_log("ready")
     joining.stop()
 
 
