@@ -15,7 +15,8 @@ static void on_deal(void *context, int32_t partition, bool held)
     pipeline_wake(pipeline);
 }
 
-/* A member may be dealt a shard at any moment, and its stream would then stand still for the whole restore. */
+/* A member may be dealt a shard at any moment, and its stream would then stand still for the whole restore.
+ */
 static void warm_up(struct pipeline *pipeline)
 {
     for (unsigned i = 0; i < pipeline->shard_count; i++) {

@@ -2,12 +2,17 @@
 
 import json
 import random
+from collections import Counter
 
-from harness import Record, wait_until
+import pytest
+
+from harness import ROOT, Record, wait_until
 from harness.api import Api
 from harness.daemon import BY_HOUSE_NUMBER
-from harness.labelled import generate, pair_f1
+from harness.labelled import generate, pair_f1, read_lines
 from harness.streams import QUICK_FAILOVER, addresses, answer, answers, as_orders, lines, listening, rows, streamed
+
+SETS = ROOT.parent / "shared/data"
 
 
 def numbered(strings, first=0):
@@ -41,6 +46,30 @@ def test_four_shards_are_as_accurate_as_one_while_instances_come_and_go(kafka, n
     assert [r.partition for r in out] == [r.partition for r in by_number(kafka.read(f"{name}.in"))]
     sharded, single = ([cluster for _, cluster in found] for found in (answers(out), streamed(strings)))
     assert pair_f1(entities, sharded) >= pair_f1(entities, single) - 0.01
+
+
+def test_routing_by_house_number_costs_no_accuracy_on_real_addresses(kafka, name, config, daemon):
+    """With -s it prints the figures of docs/scaling.md."""
+    if not SETS.exists():
+        pytest.skip("the labelled sets are not beside the project")
+    sets = {
+        title: [row.split("\t")[:2] for row in read_lines(SETS / f"{title}.tsv")]
+        for title in ("chicago", "polling_ohio", "geoer_edinburgh", "geoer_pittsburgh", "postalcrawl", "ehdc")
+    }
+    sent = [{"set": title, "entity": entity, "address": text} for title in sets for entity, text in sets[title]]
+    kafka.produce(f"{name}.in", sent)
+    running = daemon(config(scope="set", shards=4, routing=BY_HOUSE_NUMBER))
+    out = [record.json for record in kafka.read(f"{name}.out", len(sent), alive=[running])]
+    load = Counter((record.json["set"], record.partition) for record in kafka.read(f"{name}.routed-4"))
+    for title, labelled in sets.items():
+        entities, strings = zip(*labelled, strict=True)
+        one = pair_f1(entities, [cluster or text for text, cluster in streamed(strings)])
+        found = [value for value in out if value["set"] == title]
+        clusters = [value["canond"]["address"].get("cluster") or value["address"] for value in found]
+        four = pair_f1([value["entity"] for value in found], clusters)
+        busiest = max(load[title, shard] for shard in range(4)) * 4 / len(strings)
+        print(f"{title}: F1 {one:.3f} on one shard, {four:.3f} on four; the busiest has {busiest:.2f} times the mean")
+        assert four >= one - 0.01, title
 
 
 def test_scopes_never_meet_and_a_key_keeps_its_order_with_its_tombstones(kafka, name, config, daemon):

@@ -97,7 +97,9 @@ def test_early_output_with_the_events_equals_a_fresh_lookup(kafka, name, config,
 
     table = {record.json["cluster"]: record.json for record in kafka.read(f"{name}.clusters") if record.value}
     assert all(table[found["cluster"]]["canonical"] == found["canonical"] for found in fresh)
-    assert all("merged_into" in table[e["from"]] or e is not events[-1] for e in events if e["event"] == "merged")
+    assert {id for id, row in table.items() if "canonical" in row} == {found["cluster"] for found in fresh} - {None}
+    retired = [row["merged_into"] for row in table.values() if "canonical" not in row]
+    assert retired and all(successor in table for successor in retired)
 
 
 def test_bad_records_are_rejected_whole_and_teach_nothing(kafka, name, config, daemon):
