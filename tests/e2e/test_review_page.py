@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from selenium import webdriver
@@ -58,7 +59,7 @@ def chromium(tmp_path_factory):
     options = webdriver.ChromeOptions()
     options.binary_location = program
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    for flag in [*flags.split(), "disable-sync", "disable-dev-shm-usage", "window-size=1400,960"]:
+    for flag in [*flags.split(), "disable-sync", "disable-dev-shm-usage", "window-size=1400,1030"]:
         options.add_argument(f"--{flag}")
     options.add_argument(f"--user-data-dir={tmp_path_factory.mktemp('chromium')}")
     if os.geteuid() == 0:
@@ -120,6 +121,7 @@ def test_close_calls_are_settled_and_undone_by_keyboard(serve, page):
     page.open(api)
     assert page.question() == first
     page.wait(".graph .border-label")
+    page.wait("#rival", "418 S Harbor View")
     assert api.token not in page.browser.current_url
     page.press("y", "s", "n")
     wait_until(lambda: rules(api) == [("merge", *first), ("separate", *third)])
@@ -231,4 +233,8 @@ def test_throughput_is_live(kafka, name, config, daemon, page):
     kafka.produce(f"{name}.in", records * 4)
     wait_until(lambda: [t for t in page.texts("#figures span") if t.endswith(" records/s") and t[0] != "0"])
     if path := os.environ.get("CANOND_SCREENSHOT"):
+        samples = "return document.querySelector('.spark polyline').getAttribute('points')"
+        while len(page.browser.execute_script(samples).split()) < 30:
+            kafka.produce(f"{name}.in", records * 4)
+            time.sleep(0.3)
         page.browser.save_screenshot(path)

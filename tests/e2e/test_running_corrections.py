@@ -52,8 +52,12 @@ class Pipeline:
             wanted = (canonical, canonical and canonical.encode())
             wait_until(lambda s=sources, w=wanted: all(source() in w for source in s), f"{string} as {canonical}")
 
-    def fail_over(self):
-        self.writer.daemon.kill()
+    def fail_over(self, crash=False):
+        """A crash costs the session timeout."""
+        if crash:
+            self.writer.daemon.kill()
+        else:
+            self.writer.daemon.stop()
         self.instances.reverse()
         self.writer.wait_ready("writer")
         self.standby.daemon.start()
@@ -68,10 +72,10 @@ class Pipeline:
             api.daemon.start()
             api.wait_ready(role)
 
-    def upheavals(self):
+    def upheavals(self, crash=False):
         """Yields now, after a failover and after a restart."""
         yield
-        self.fail_over()
+        self.fail_over(crash)
         yield
         self.restart()
         yield
@@ -120,7 +124,7 @@ def test_rules_hold_everywhere_until_they_are_undone(start):
     pipeline.wait_event(event="canonical", canonical=in_full)
     pipeline.wait_event(event="split", string=elm_typo)
     rules = pipeline.writer.get("rules")["rules"]
-    for _ in pipeline.upheavals():
+    for _ in pipeline.upheavals(crash=True):
         answers = pipeline.send(oak, "ROSE COTTAGE", elm_typo)
         assert [answer["canonical"] for answer in answers] == [in_full, in_full, elm_typo]
         pipeline.expect({oak: in_full, house: in_full, elm: elm, elm_typo: elm_typo})
@@ -222,7 +226,7 @@ def test_forgotten_text_leaves_every_file_key_and_topic(start, kafka, name):
         return not any(holds_any(topic_bytes(kafka, topic)) for topic in topics)
 
     wait_until(compacted, "compaction")
-    for _ in pipeline.upheavals():
+    for _ in pipeline.upheavals(crash=True):
         pipeline.expect({secret: None, variant: None, "Xylophonia House": None, kept: kept})
         assert [place for place, read in places.items() if holds_any(read())] == []
     assert not any(holds_any(api.daemon.log_path.read_bytes()) for api in pipeline.instances)

@@ -5,7 +5,7 @@ import { reasonsCard, sizeOf, spellingsTable } from "./cards.js";
 import { decide, settled } from "./changes.js";
 import { button, byId, counted, el, empty, fill, number, pill, showList, soft, text, turns } from "./dom.js";
 
-const BATCH = 100, MOST = 500, REFILL_AT = 10, SPELLINGS = 5;
+const BATCH = 100, MOST = 500, REFILL_AT = 10, SPELLINGS = 5, RIVAL_MARGIN = 3;
 const KINDS = {
   joined: "canond narrowly joined them",
   apart: "canond narrowly kept them apart",
@@ -88,7 +88,16 @@ function questionCard(call) {
     el("div", { class: "row" },
       button(key("Same", "Y"), () => answer("merge"), { class: "same" }),
       button(key("Different", "N"), () => answer("separate"), { class: "different" }),
-      button(key("Skip", "S"), skip, { class: false })));
+      button(key("Skip", "S"), skip, { class: false }),
+      el("span", { class: "end bad", id: "rival" })));
+}
+
+// Two strings may look the same until one sees a third that fits as well.
+function showRival(call, neighbours) {
+  const asked = neighbours.find(({ cluster }) => cluster === call.other_cluster);
+  const rival = neighbours.find((other) =>
+    other !== asked && other.verdict === "outside" && other.overlap >= asked?.overlap - RIVAL_MARGIN);
+  if (rival) fill(byId("rival"), "About as close: ", text(rival.canonical, call.other));
 }
 
 const clusterCard = (cluster) =>
@@ -123,6 +132,7 @@ async function show() {
   const ids = [...new Set([call.cluster, call.other_cluster])];
   const [explanation, ...clusters] = await Promise.all([explain(call.string, call.scope), ...ids.map((id) => getCluster(id, SPELLINGS))]);
   if (!isLatest()) return;
+  showRival(call, explanation.neighbours);
   const distinct = clusters.filter((cluster, i) => i === 0 || cluster.cluster !== clusters[0].cluster);
   panel.append(el("div", { class: distinct.length > 1 && "pair" }, distinct.map(clusterCard)), reasonsCard(explanation, false));
 }
