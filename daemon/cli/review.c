@@ -60,6 +60,7 @@ static bool serve_until_stopped(const char *path, const struct host *host, uint6
               stderr);
         int number;
         sigwait(stops, &number);
+        fprintf(stderr, "\nTo apply your decisions to a file: canond lookup --state %s < FILE\n", path);
     }
     http_server_stop(server);
     config_free(defaults);

@@ -14,7 +14,7 @@ const ruleRow = (rule) =>
     el("td", { class: "fit" }, pill(KINDS[rule.kind], rule.kind)),
     el("td", {}, text(rule.a, rule.b), " ", rule.scope && pill(text(rule.scope), "scope")),
     el("td", {}, rule.b && text(rule.b, rule.a)),
-    el("td", { class: "soft" }, text(rule.note ?? "")),
+    el("td", { class: "soft note" }, text(rule.note ?? "")),
     el("td", { class: "fit soft" }, new Date(rule.time_ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
     el("td", { class: "fit soft" }, rule.id),
     el("td", { class: "actions" }, button("Remove", () => dropRule(rule))));
