@@ -97,7 +97,6 @@ def compare_with_calm_run(folder: Path, broker: Broker, kafka: Kafka) -> Iterato
 
 def run(options: argparse.Namespace, folder: Path) -> list[str]:
     with contextlib.ExitStack() as cleanup:
-        cleanup.callback(shutil.rmtree, folder / "broker" / "data", ignore_errors=True)
         # A killed broker cannot come back until its own session has run out.
         broker = Broker(folder / "broker", {"broker.session.timeout.ms": 3000, "log.retention.ms": -1})
         cleanup.callback(broker.kill)
@@ -126,8 +125,7 @@ def main() -> int:
         counts = Counter(violation.partition(":")[0] for violation in violations)
         print(*violations[:10], f"FAILED: {dict(counts)}", sep="\n")
         return 1
-    if not options.logs:
-        shutil.rmtree(folder)
+    shutil.rmtree(folder / "broker" / "data" if options.logs else folder)
     print("PASSED: every record came out once, whole and in order")
     return 0
 

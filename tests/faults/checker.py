@@ -32,7 +32,9 @@ def check_exactly_once(
     inputs: Iterable[Record], output: Iterable[Record], rejected: Iterable[Record], *, by_tenant: bool = False
 ) -> Iterator[str]:
     """Yields each violation. Keys identify records. With `by_tenant`, order is promised within a tenant only."""
-    sources = {record.key: record for record in inputs}
+    sources: dict[bytes | None, Record] = {}
+    for record in inputs:
+        assert sources.setdefault(record.key, record) is record, f"the input holds {record.key!r} twice"
     arrivals: Counter[bytes | None] = Counter()
     for topic, records in (("output", output), ("rejected", rejected)):
         latest: dict[object, int] = {}
