@@ -1,9 +1,7 @@
 pkg_check_modules(DAEMON_LIBS REQUIRED IMPORTED_TARGET libmicrohttpd libsystemd)
 
 file(GLOB assets CONFIGURE_DEPENDS http/page/* http/openapi.yaml)
-add_custom_command(OUTPUT embedded_assets.c DEPENDS http/embed.cmake ${assets} VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=embedded_assets.c
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/http/embed.cmake)
+embed_files(embedded_assets ${assets})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c ${CMAKE_CURRENT_SOURCE_DIR}/package/manual.c)

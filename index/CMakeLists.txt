@@ -1,9 +1,8 @@
 pkg_check_modules(INDEX_LIBS REQUIRED IMPORTED_TARGET libutf8proc libxxhash yaml-0.1)
 
 file(GLOB profiles CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/conf/profiles/*.yaml)
-add_custom_command(OUTPUT builtin_profiles.c DEPENDS profile/embed.cmake ${profiles}
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_SOURCE_DIR}/conf/profiles -DOUTPUT=builtin_profiles.c
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/profile/embed.cmake)
+include(base/embed.cmake)
+embed_files(builtin_profiles ${profiles})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(canond_index STATIC ${sources} builtin_profiles.c)

@@ -1,6 +1,8 @@
-#include "daemon/http/assets.h"
-
+/* The review page and the OpenAPI description, which are built into the binary. */
 #include "daemon/http/handlers.h"
+#include "index/base/embedded.h"
+
+extern const struct embedded_file embedded_assets[];
 
 static const char *type_of(const char *name)
 {
@@ -16,7 +18,7 @@ static const char *type_of(const char *name)
 
 static enum outcome send_asset(struct request *request, canond_bytes name)
 {
-    for (const struct asset *asset = assets; asset->name; asset++) {
+    for (const struct embedded_file *asset = embedded_assets; asset->name; asset++) {
         if (bytes_are(name, asset->name)) {
             request->content_type = type_of(asset->name);
             buffer_append(&request->text, asset->data, asset->size);

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "index/base/embedded.h"
 #include "index/base/hash.h"
-#include "index/profile/builtin.h"
 #include "index/profile/document.h"
 
 #define MAX_DEPTH 8
@@ -22,10 +22,13 @@ static const struct profile_schema *schema_named(const char *name)
     return NULL;
 }
 
-static const struct builtin_profile *builtin_named(const char *name)
+extern const struct embedded_file builtin_profiles[]; /* of conf/profiles/ */
+
+static const struct embedded_file *builtin_named(const char *name)
 {
-    for (const struct builtin_profile *builtin = builtin_profiles; builtin->name; builtin++)
-        if (!strcmp(builtin->name, name))
+    size_t size = strlen(name);
+    for (const struct embedded_file *builtin = builtin_profiles; builtin->name; builtin++)
+        if (!strncmp(builtin->name, name, size) && !strcmp(builtin->name + size, ".yaml"))
             return builtin;
     return NULL;
 }
@@ -75,9 +78,9 @@ static bool parse_next(struct lineage *lineage)
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return fail_to_open(lineage, strerror(ENOMEM));
-    const struct builtin_profile *builtin = builtin_named(document->name);
+    const struct embedded_file *builtin = builtin_named(document->name);
     if (builtin)
-        yaml_parser_set_input_string(&parser, (const unsigned char *)builtin->yaml, builtin->size);
+        yaml_parser_set_input_string(&parser, builtin->data, builtin->size);
     bool parsed =
         builtin ? profile_document_parse(document, &parser) : parse_file(lineage, document, &parser);
     yaml_parser_delete(&parser);

@@ -152,6 +152,7 @@ def test_a_closed_dictionary_answers_from_its_master_list_alone(start, tmp_path)
     for _ in pipeline.upheavals():
         again, stranger = pipeline.send("14 OAK AVENUE", "77 Stranger Rd")
         assert (again["cluster"], again["reference"], stranger["match"]) == (oak["cluster"], "A1", "unmatched")
+        assert {**pipeline.writer.lookup("14 OAK AVENUE"), "version": 0} == {**again, "version": 0}
         pipeline.expect({"14 OAK AVENUE": "14 Oak Avenue", "9 Elm St": "9 Elm St", "77 Stranger Rd": None})
         assert pipeline.redis.hget("canond:addresses:s:9 Elm St", "reference") in ("B2", b"B2")
 
