@@ -60,7 +60,7 @@ class Container(Process):
         return self.run(f"systemctl show --value --property={name} {unit}")
 
     def journal(self) -> str:
-        return self.run("journalctl --no-pager --quiet --unit='canond*'")
+        return self.run("journalctl --no-pager --quiet --unit='canond*'", check=False)
 
     def configure(self, name: str, config: dict[str, Any]) -> None:
         self.run(f"install -m 640 -g canond /dev/stdin /etc/canond/{name}.yaml", yaml.safe_dump(config))
@@ -98,6 +98,7 @@ def step(text: str) -> None:
 
 def install_and_start(system: Container, stream: Stream, redis: RedisServer) -> None:
     step("install")
+    system.run("echo 127.0.0.1 localhost > /etc/hosts")
     system.run("dpkg -i /canond.deb; systemd-analyze verify --man=no canond.service")
     assert system.show("ActiveState") == "inactive"
     step(system.run("systemd-analyze security --threshold=20 canond | tail -n 1"))

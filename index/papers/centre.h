@@ -12,8 +12,8 @@ struct centre {
     struct region is_member; /* a bitmap */
     size_t tallied;          /* members that the histogram holds */
     double occurrences, gram_occurrences;
-    struct region histogram; /* struct bar, in the order in which the grams were met */
-    struct region bar_of;    /* uint32_t by gram: its place in the histogram + 1, or 0 */
+    struct region histogram; /* uint64_t by gram */
+    struct region met;       /* uint32_t: the grams that the histogram has, in the order of their arrival */
     struct region in_centre; /* bool by gram */
     uint32_t grams[BAG_MAX];
     unsigned size;
@@ -38,11 +38,6 @@ static inline struct bag centre_bag(const struct centre *centre)
 static inline uint32_t centre_member_count(const struct centre *centre)
 {
     return (uint32_t)REGION_COUNT(&centre->members, uint32_t);
-}
-
-static inline bool centre_has_member(const struct centre *centre, uint32_t string)
-{
-    return bitmap_has(REGION_ITEMS(&centre->is_member, lane), string);
 }
 
 #endif

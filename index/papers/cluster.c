@@ -94,8 +94,8 @@ static bool run_closs(struct batch *batch)
         uint32_t size[BAG_MAX + 1];
         overlaps_count(&batch->overlaps, bag);
         overlaps_graph(&batch->overlaps, size);
-        overlaps_list(&batch->overlaps, closs_border(size, bag.size, &batch->options), SIZE_MAX,
-                      &batch->members);
+        overlaps_list(&batch->overlaps, closs_border(size, bag.size, &batch->options),
+                      corpus_bitmap(corpus, 0), SIZE_MAX, &batch->members);
         for (size_t i = 0; i < REGION_COUNT(&batch->members, uint32_t); i++)
             claim(batch, REGION_ITEMS(&batch->members, uint32_t)[i], centre);
         if (!report_progress(batch))

@@ -79,8 +79,11 @@ void corpus_free(struct corpus *corpus)
 
 void lane_list(const lane *bits, size_t at, struct region *strings)
 {
+    region_reserve(strings, strings->used + sizeof(uint32_t) * LANE_WORDS * 64);
+    uint32_t *ids = REGION_ITEMS(strings, uint32_t);
+    size_t count = REGION_COUNT(strings, uint32_t);
     for (unsigned word = 0; word < LANE_WORDS; word++)
         for (uint64_t rest = (*bits)[word]; rest; rest &= rest - 1)
-            *REGION_PUSH(strings, uint32_t) =
-                (uint32_t)((at * LANE_WORDS + word) * 64 + (unsigned)__builtin_ctzll(rest));
+            ids[count++] = (uint32_t)((at * LANE_WORDS + word) * 64 + (unsigned)__builtin_ctzll(rest));
+    strings->used = count * sizeof *ids;
 }

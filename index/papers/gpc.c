@@ -38,7 +38,8 @@ static bool fill_pool(struct gpc *gpc, unsigned least, size_t limit)
     if (least >= gpc->pool_least)
         return true;
     gpc->pool_least = least - least / 8 - least / 16 * 2;
-    return overlaps_list(&gpc->overlaps, gpc->pool_least, limit, &gpc->pool);
+    return overlaps_list(&gpc->overlaps, gpc->pool_least, REGION_ITEMS(&gpc->centre.is_member, lane), limit,
+                         &gpc->pool);
 }
 
 static void admit_exactly(struct gpc *gpc, unsigned overlap)
@@ -47,7 +48,7 @@ static void admit_exactly(struct gpc *gpc, unsigned overlap)
     unsigned shared = centre_overlap(centre, (struct bag){gpc->counted, gpc->overlaps.top});
     unsigned gained = centre->size - shared;
     bool moved = gained || shared < gpc->overlaps.top;
-    size_t limit = centre_member_count(centre) + 64 + centre->corpus->count / RECOUNT_ONE_IN;
+    size_t limit = 64 + centre->corpus->count / RECOUNT_ONE_IN;
     if (moved && (gained >= overlap || !fill_pool(gpc, overlap - gained, limit))) {
         count_from_centre(gpc);
         gained = 0;
@@ -55,9 +56,10 @@ static void admit_exactly(struct gpc *gpc, unsigned overlap)
     }
     fill_pool(gpc, overlap - gained, SIZE_MAX);
 
+    bool has_slack = gpc->pool_least + gained < overlap;
     const uint32_t *pool = REGION_ITEMS(&gpc->pool, uint32_t);
     for (size_t i = 0; i < REGION_COUNT(&gpc->pool, uint32_t); i++) {
-        if (centre_has_member(centre, pool[i]) || overlaps_of(&gpc->overlaps, pool[i]) + gained < overlap)
+        if (has_slack && overlaps_of(&gpc->overlaps, pool[i]) + gained < overlap)
             continue;
         if (!moved || centre_overlap(centre, corpus_bag(centre->corpus, pool[i])) >= overlap)
             centre_admit(centre, pool[i]);

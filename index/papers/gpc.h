@@ -16,7 +16,7 @@ struct gpc {
      * of the centre's grams that the counted bag lacks. */
     struct overlaps overlaps;
     uint32_t counted[BAG_MAX];
-    struct region pool; /* uint32_t: the strings that overlap the counted bag by `pool_least` or more */
+    struct region pool; /* uint32_t: non-members that overlap the counted bag by `pool_least` or more */
     unsigned pool_least;
 };
 

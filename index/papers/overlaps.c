@@ -113,7 +113,8 @@ unsigned overlaps_of(const struct overlaps *overlaps, uint32_t string)
 }
 
 FOR_EACH_VECTOR_WIDTH static bool list_at_least(const lane *planes, size_t lanes, unsigned depth,
-                                                unsigned least, size_t limit, struct region *strings)
+                                                unsigned least, const lane *except, size_t limit,
+                                                struct region *strings)
 {
     unsigned leading = bit_length(least) - 1;
     for (size_t at = 0; at < lanes; at++) {
@@ -130,6 +131,7 @@ FOR_EACH_VECTOR_WIDTH static bool list_at_least(const lane *planes, size_t lanes
             else
                 enough |= planes[level * lanes + at];
         }
+        enough &= ~except[at];
         lane_list(&enough, at, strings);
         if (REGION_COUNT(strings, uint32_t) > limit)
             return false;
@@ -137,11 +139,12 @@ FOR_EACH_VECTOR_WIDTH static bool list_at_least(const lane *planes, size_t lanes
     return true;
 }
 
-bool overlaps_list(const struct overlaps *overlaps, unsigned least, size_t limit, struct region *strings)
+bool overlaps_list(const struct overlaps *overlaps, unsigned least, const lane *except, size_t limit,
+                   struct region *strings)
 {
     strings->used = 0;
     return least > overlaps->top || list_at_least(plane_of(overlaps, 0), overlaps->corpus->lanes,
-                                                  overlaps->depth, least, limit, strings);
+                                                  overlaps->depth, least, except, limit, strings);
 }
 
 /* Most strings overlap by less than 8, so those are counted a word at a time, and the rest one by one. */

@@ -24,9 +24,10 @@ void overlaps_free(struct overlaps *overlaps);
 
 void overlaps_count(struct overlaps *overlaps, struct bag bag);
 unsigned overlaps_of(const struct overlaps *overlaps, uint32_t string);
-/* Fills `strings`, as uint32_t, with those that overlap by `least` (1 or more). Gives up, returning false,
- * once there are more than `limit`. */
-bool overlaps_list(const struct overlaps *overlaps, unsigned least, size_t limit, struct region *strings);
+/* Fills `strings`, as uint32_t, with those that overlap by `least` (1 or more) and are not in the bitmap
+ * `except`. Gives up, returning false, once there are more than `limit`. */
+bool overlaps_list(const struct overlaps *overlaps, unsigned least, const lane *except, size_t limit,
+                   struct region *strings);
 /* The proximity graph, for overlaps 0 to `top`. */
 void overlaps_graph(const struct overlaps *overlaps, uint32_t *size);
 

@@ -321,7 +321,7 @@ Test(papers, an_intersection_holds_the_strings_with_every_gram)
         struct bag tuple = sample_draw(&gpc.sampler, bag, 1 + string % bag.size, room);
         struct region expected = region_empty(&memory);
         overlaps_count(&gpc.overlaps, tuple);
-        overlaps_list(&gpc.overlaps, tuple.size, SIZE_MAX, &expected);
+        overlaps_list(&gpc.overlaps, tuple.size, corpus_bitmap(&corpus, 0), SIZE_MAX, &expected);
         sample_intersect(&corpus, tuple, &gpc.pool);
         cr_assert(expected.used > 0 && gpc.pool.used == expected.used);
         cr_assert_arr_eq(gpc.pool.base, expected.base, expected.used);
