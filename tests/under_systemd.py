@@ -151,7 +151,7 @@ def watchdog(system: Container, stream: Stream, second: Stream, broker: Broker) 
     assert system.show("NRestarts", TEMPLATE) == "0"
 
 
-def back_up_and_upgrade(system: Container, stream: Stream, second: Stream) -> None:
+def back_up_and_upgrade(system: Container, stream: Stream, second: Stream, redis: RedisServer) -> None:
     step("stop, copy the state folder, start")
     system.run("systemctl stop canond")
     assert (system.show("Result"), system.show("ExecMainStatus")) == ("success", "0")
@@ -171,9 +171,11 @@ def back_up_and_upgrade(system: Container, stream: Stream, second: Stream) -> No
     restore = "canond import --state /var/lib/canond --dictionary addresses --profile address --format jsonl -"
     system.run(f"runuser -u canond -- {restore} < /var/backups/addresses.jsonl")
     stream.rename()
+    assert redis.client().delete("canond::owner:addresses")
     system.configure("canond", stream.config)
     system.run("systemctl start canond")
     stream.flows()
+    wait_until(lambda: bool(redis.client().exists("canond::owner:addresses")), "the new pipeline in Redis")
 
     step("upgrade")
     before = {system.show("MainPID", unit) for unit in ("canond", TEMPLATE)} | {"0"}
@@ -185,11 +187,11 @@ def back_up_and_upgrade(system: Container, stream: Stream, second: Stream) -> No
 
 def grow(system: Container, stream: Stream) -> None:
     step("learn enough for a child process to save the index")
-    system.run("rm -f /var/lib/canond/*.image")
+    system.run("rm -f /var/lib/canond-second/*.image")
     street = "Professor Wilhelmina Featherstonehaugh Memorial Boulevard, Northampton, Massachusetts"
-    stream.kafka.produce(f"{stream.name}.in", ({"address": f"{house} {street}"} for house in range(500_000)))
-    wait_until(lambda: system.run("ls /var/lib/canond/*.image", check=False), "an image", timeout=180)
-    assert system.show("NRestarts") == "0"
+    stream.kafka.produce(f"{stream.name}.in", ({"address": f"{house} {street}"} for house in range(1_000_000)))
+    wait_until(lambda: system.run("ls /var/lib/canond-second/*.image", check=False), "an image", timeout=180)
+    assert system.show("NRestarts", TEMPLATE) == "0"
 
 
 def purge(system: Container) -> None:
@@ -224,8 +226,8 @@ def main(package: Path) -> None:
             install_and_start(system, stream, redis)
             reload(system, stream)
             watchdog(system, stream, second, broker)
-            back_up_and_upgrade(system, stream, second)
-            grow(system, stream)
+            back_up_and_upgrade(system, stream, second, redis)
+            grow(system, second)
             purge(system)
         except BaseException:
             print(system.journal())

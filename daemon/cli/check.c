@@ -103,7 +103,7 @@ static int check(const struct arguments *arguments)
 
 const struct command check_command = {
     .name = "check",
-    .summary = "check a config, and that its brokers, topics and Redis suit it",
+    .summary = "Check a config, and that its brokers, topics and Redis suit it",
     .options = (const struct command_option[]){CONFIG_OPTION, {0}},
     .run = check,
 };

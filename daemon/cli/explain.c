@@ -27,7 +27,7 @@ const struct command explain_command = {
     .operands = "STRING",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "show why a string gets its answer",
+    .summary = "Show why a string gets its answer",
     .details = "Shows the string's normalised words, its proximity graph with the border, and the nearest "
                "clusters with the reason against each. It learns nothing.",
     .options =

@@ -37,7 +37,7 @@ static int run(const struct arguments *arguments)
 
 const struct command reshard_command = {
     .name = "reshard",
-    .summary = "move a stopped pipeline to more shards, keeping its cluster ids",
+    .summary = "Move a stopped pipeline to more shards, keeping its cluster ids",
     .details = "Stop every instance, raise `shards` in the config, run this once, and start them again.",
     .options =
         (const struct command_option[]){

@@ -121,7 +121,7 @@ static int run_review(const struct arguments *arguments)
 
 const struct command review_command = {
     .name = "review",
-    .summary = "search clusters and settle close calls in a browser",
+    .summary = "Search clusters and settle close calls in a browser",
     .details =
         "Prints a link to the review page. The link holds the token, so keep it to yourself. Where no daemon "
         "runs on the state folder, this command serves the page on loopback until it is stopped.",

@@ -176,7 +176,7 @@ static int run(const struct arguments *arguments)
 
 const struct command run_command = {
     .name = "run",
-    .summary = "run the daemon between Kafka topics",
+    .summary = "Run the daemon between Kafka topics",
     .details = "SIGTERM finishes the batch and hands over to a standby. SIGHUP reloads the config.\n"
                "With no input in the config, it serves the state folder over HTTP.",
     .options = (const struct command_option[]){CONFIG_OPTION, {0}},

@@ -98,7 +98,7 @@ static int run_status(const struct arguments *arguments)
 
 const struct command status_command = {
     .name = "status",
-    .summary = "show how a running daemon is doing",
+    .summary = "Show how a running daemon is doing",
     .details = "Exits with 0 if the daemon is ready, and with 1 if it is not or cannot be reached.",
     .options =
         (const struct command_option[]){
