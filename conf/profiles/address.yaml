@@ -60,7 +60,7 @@ words:
     hollow: [holw]
     market: [mkt]
     bridge: [brg]
-    broadway: [bway, bdwy]
+    broadway: [bway, bdwy, bdway]
     house: [hse]
     cottage: [cott]
     buildings: [bldgs]
@@ -413,7 +413,7 @@ words:
 
   # These start a hint at where the address is, or who is there.
   landmark: [at, near, nr, off, by, opposite, opp, behind, next to, between, btwn, btw, corner, corner of, cnr,
-    inside, aka, a/k/a, c/o, care of, attn, attention, ecke, esquina]
+    inside, aka, a/k/a, ak a, c/o, care of, attn, attention, ecke, esquina]
 
   # What kind of place a name is. In East Asian addresses they end the name.
   place_kind: [city, town, village, borough, township, charter, stadt, gemeinde, г, гор, город, с, село, пос,

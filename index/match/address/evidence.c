@@ -34,6 +34,8 @@ void address_prefetch(const struct evidence *evidence, const struct probe *probe
     if (!stage) {
         tally_prefetch(&evidence->counts, probe->words[PROBE_COUNT]);
         inverse_prefetch(&evidence->localities, probe->words[PROBE_STREET]);
+    } else if (!tally_get(&evidence->counts, probe->words[PROBE_COUNT])) {
+        inverse_prefetch_list(&evidence->localities, probe->words[PROBE_STREET]);
     }
 }
 

@@ -120,7 +120,7 @@ static enum places relate_places(const canond_profile *profile, struct span a, s
     if (!a.size || !b.size)
         return PLACES_UNKNOWN;
     enum places relation = relate_names(profile, a, b, misspelled);
-    if (relation != PLACES_SAME && (memchr(a.text, ',', a.size) || memchr(b.text, ',', b.size))) {
+    if (relation != PLACES_SAME && (span_has_between(a, ',', ',') || span_has_between(b, ',', ','))) {
         enum places forward = find_names(profile, a, b, misspelled),
                     backward = find_names(profile, b, a, misspelled);
         relation = relation == PLACES_PARTLY ? relation : PLACES_OTHER;

@@ -13,6 +13,7 @@ enum {
     COST_LEFT_OUT = 80, /* a part left out that could have told two addresses apart */
     COST_NO_LOCALITY = 112,
     COST_REPLACED = 160, /* a part stated otherwise, which the evidence overrules */
+    COST_DOUBTFUL = 384, /* likewise, with nothing to say which is right: joins, for a person to review */
     COST_UNPROVEN = 640, /* too far to join, but no obstacle if a third address links the two */
     COST_DISTINCT = 896,
 };
@@ -20,6 +21,7 @@ enum {
 /* Forms that show a street's name to be real. */
 #define ATTESTED 3U
 #define ATTESTED_RATIO 6U
+#define OUTWEIGHING 4U
 
 #define NAME_ROLES (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
 #define LOCALITY_ROLES (OF_ROLE(PLACE) | OF_ROLE(POSTCODE))
@@ -111,10 +113,20 @@ static struct backing backing_of(const struct trial *trial, uint32_t a, uint32_t
     return (struct backing){a, b, a < b ? a : b, a < b ? b : a};
 }
 
+static struct backing exact_backing(const struct trial *trial)
+{
+    const struct tally *counts = &trial->evidence->counts;
+    return backing_of(trial, tally_get(counts, address_site_key(trial->a_site)),
+                      tally_get(counts, address_site_key(trial->b_site)));
+}
+
 static struct backing street_backing(struct trial *trial)
 {
     find_sites(trial);
     struct site a = trial->a_site, b = trial->b_site;
+    if (trial->findings.postcodes == POSTCODES_SAME && trial->findings.places != PLACES_UNKNOWN &&
+        !trial->findings.place_left_out)
+        return exact_backing(trial); /* nearly the same, and far quicker */
     a.locality = a.locality ? a.locality : b.locality;
     b.locality = b.locality ? b.locality : a.locality;
     return backing_of(trial, evidence_count_around(trial->evidence, a),
@@ -124,11 +136,15 @@ static struct backing street_backing(struct trial *trial)
 static struct backing locality_backing(struct trial *trial)
 {
     find_sites(trial);
-    const struct tally *counts = &trial->evidence->counts;
-    if (address_site_key(trial->a_site) == address_site_key(trial->b_site))
-        return (struct backing){0};
-    return backing_of(trial, tally_get(counts, address_site_key(trial->a_site)),
-                      tally_get(counts, address_site_key(trial->b_site)));
+    return address_site_key(trial->a_site) == address_site_key(trial->b_site) ? (struct backing){0}
+                                                                              : exact_backing(trial);
+}
+
+/* By the records of the two themselves. That alone is little: a small town has few records too. */
+static bool is_outweighed(const struct trial *trial)
+{
+    uint32_t a = trial->a->weight ? trial->a->weight : 1, b = trial->b->weight ? trial->b->weight : 1;
+    return a / b >= OUTWEIGHING || b / a >= OUTWEIGHING;
 }
 
 static bool backs_both(struct backing backing)
@@ -178,7 +194,9 @@ static void judge_name(struct trial *trial, struct backing backing)
 {
     const struct findings *findings = &trial->findings;
     if (findings->street.kinship == KIN_MISSPELLED) {
-        if (!wording_is_slip(findings->street, spelling_support(trial, backing)))
+        struct wording wording = findings->street;
+        wording.letters += is_outweighed(trial);
+        if (!wording_is_slip(wording, spelling_support(trial, backing)))
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.typo);
     } else if (findings->street.kinship == KIN_SHORTENED) {
@@ -271,7 +289,9 @@ static void judge_near_postcodes(struct trial *trial)
         object(trial, ROLE_POSTCODE, ", and both have such a street");
     else if (!one_town && ((!adjacent && !backing.more) || is_elsewhere(trial)))
         object(trial, ROLE_POSTCODE, ", and no town ties them");
-    charge(trial, COST_REPLACED);
+    else if (findings->one_sided & NAME_ROLES)
+        object(trial, ROLE_POSTCODE, ", and only one states a direction");
+    charge(trial, backing.more || is_outweighed(trial) ? COST_REPLACED : COST_DOUBTFUL);
 }
 
 static void judge_places_alone(struct trial *trial)

@@ -81,7 +81,7 @@ static uint32_t small_hash(uint64_t value)
 /* The last name that is not a street's. */
 static struct span town_of(const canond_profile *profile, struct span place)
 {
-    if (!memchr(place.text, ',', place.size) && !memchr(place.text, ' ', place.size))
+    if (!span_has_between(place, ' ', ','))
         return place;
     struct span town = {place.text, 0};
     while (place.size) {

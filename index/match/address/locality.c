@@ -74,7 +74,7 @@ static bool is_postcode(const struct scan *scan, unsigned at)
                token->size == 6;
     /* With no house before it, it could be one: "Perry Highway, 10441". */
     bool in_first_segment = !(scan->breaks & token_range(2, at));
-    bool after_street = scan_classes(scan, 1, at - 1) & OF_CLASS(STREET_TYPE);
+    bool after_street = scan->types & token_range(0, at - 1);
     if (in_first_segment && !after_street)
         return token->digits >= 5 &&
                (scan_continues(scan, at + 1) || (at > 2 && previous->classes & OF_CLASS(REGION)));
@@ -104,12 +104,10 @@ static void take_postcode(struct scan *scan, unsigned at)
 /* The first street type with a name before it, or one past the last token. */
 static unsigned first_type(const struct scan *scan)
 {
-    unsigned at = 2;
-    while (at <= scan->last && (!(scan->tokens[at].classes & OF_CLASS(STREET_TYPE)) ||
-                                set_has(scan->breaks | scan->numbers << 1, at) ||
-                                scan->tokens[at - 1].classes & OF_CLASS(DIRECTION)))
-        at++;
-    return at;
+    for (token_set left = scan->types & ~scan->breaks & ~(scan->numbers << 1); left; left &= left - 1)
+        if (!(scan->tokens[set_first(left) - 1].classes & OF_CLASS(DIRECTION)))
+            return set_first(left);
+    return scan->last + 1;
 }
 
 /* Whether the street is over by this token, so that "Washington" or "Ct" is no part of it. */

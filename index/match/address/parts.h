@@ -116,6 +116,19 @@ static inline bool span_equal(struct span a, struct span b)
            (a.size <= 8 || !memcmp(a.text + 8, b.text + 8, a.size - 8));
 }
 
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint64_t)(byte))
+
+/* Whether any byte lies from `low` to `high`, which are ASCII and not 0. Tests eight at a time. */
+static inline bool span_has_between(struct span span, char low, char high)
+{
+    uint64_t found = 0;
+    for (size_t at = 0; at < span.size; at += 8) {
+        uint64_t bytes = lexicon_head(span.text + at, span.size - at), seven = bytes & EACH_BYTE(0x7F);
+        found |= (seven + EACH_BYTE(0x80 - low)) & ~(seven + EACH_BYTE(0x7F - high)) & ~bytes;
+    }
+    return found & EACH_BYTE(0x80);
+}
+
 /* Takes the text up to the next `separator` off the front of `rest`. */
 static inline struct span span_take(struct span *rest, char separator)
 {

@@ -27,63 +27,65 @@ static void replace(struct scan *scan, unsigned at, const struct lexeme *keyword
     token->text = keyword->text;
     token->size = keyword->size;
     scan->classes |= keyword->classes;
+    scan->types |= (token_set)((keyword->classes & OF_CLASS(STREET_TYPE)) != 0) << at;
     scan->flaws++;
 }
 
-static void join_broken(struct scan *scan)
+static bool is_broken(const struct token *first, const struct lexeme *joined)
 {
-    for (unsigned at = 1; at < scan->last; at++) {
+    if (!joined || !(joined->classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(OFTEN_MISSPELLED))) ||
+        joined->size < 3)
+        return false;
+    if (first->size >= 4 && first->classes & (OF_CLASS(STREET_ENDING) | OF_CLASS(QUALIFIER)))
+        return false; /* "Park Way" */
+    if (!(first->classes & OF_CLASS(STREET_TYPE)) || joined->classes & OF_CLASS(OFTEN_MISSPELLED))
+        return true;
+    return !first[1].classes &&
+           lexeme_standard(first->lexeme, CLASS_STREET_TYPE).size > first->size; /* not "Ave N" */
+}
+
+/* `firsts`: where a keyword could start. Returns whether it joined two tokens. */
+static bool join_broken(struct scan *scan, token_set firsts)
+{
+    for (; firsts; firsts &= firsts - 1) {
+        unsigned at = set_first(firsts);
         const struct token *token = &scan->tokens[at], *next = token + 1;
-        if (token->shape != SHAPE_WORD || next->text != token->text + token->size ||
-            next->marks != MARK_SPACE)
+        if (next->text != token->text + token->size || next->marks != MARK_SPACE)
             continue;
         const struct lexeme *joined =
             lexicon_find(&scan->profile->lexicon, token->text, (size_t)token->size + next->size);
-        if (joined && joined->classes & OF_CLASS(OFTEN_MISSPELLED) &&
-            !(token->classes & OF_CLASS(STREET_ENDING)) && !(token->classes & OF_CLASS(QUALIFIER))) {
+        if (is_broken(token, joined)) {
             replace(scan, at, joined);
             scan_remove(scan, at + 1);
+            return true;
         }
     }
+    return false;
 }
 
-static bool has_type(const struct scan *scan, unsigned at)
+/* In "Old Terrance Road", the word that looks like a type is a name. */
+static bool precedes_type(const struct token *token)
 {
-    return scan_classes(scan, scan_run_start(scan, at) + 1, at) & OF_CLASS(STREET_TYPE) ||
-           (scan->tokens[at + 1].classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(TITLE))) ==
-               OF_CLASS(STREET_TYPE);
+    return (token[1].classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(TITLE))) == OF_CLASS(STREET_TYPE);
 }
 
+/* Types are looked for only up to the first that is spelled well, and labels only before a number. */
 void scan_repair(struct scan *scan)
 {
-    token_set unknown = 0, typed = 0, short_words = 0;
-    for (unsigned at = 1; at <= scan->last; at++) {
-        const struct token *token = &scan->tokens[at];
-        bool word = token->shape == SHAPE_WORD;
-        unknown |= (token_set)(word & !token->classes & (token->size >= SHORTEST_CLIPPED)) << at;
-        typed |= (token_set)((token->classes & ANY_TYPE) != 0) << at;
-        short_words |=
-            (token_set)(word & (token->size <= 4) & !(token->classes & (OF_CLASS(REGION) | OF_CLASS(UNIT))))
-            << at;
-    }
-    /* Types are looked for only up to the first that is spelled well, and unit words only before a number. */
-    token_set after_name = ~scan->breaks & ~(scan->numbers << 1);
-    token_set untyped = typed & after_name ? token_range(0, set_first(typed & after_name)) : ~(token_set)0;
-    for (token_set left = unknown & ((untyped & after_name) | scan->numbers >> 1); left; left &= left - 1) {
+    token_set after_name = ~scan->breaks & ~(scan->numbers << 1), types = scan->types & after_name;
+    token_set up_to_type = types ? token_range(0, set_first(types) + 1) : ~(token_set)0;
+    if (join_broken(scan, scan->words & scan->words >> 1 & after_name & up_to_type))
+        return;
+    token_set untyped = after_name & up_to_type;
+    for (token_set left = scan->unknown & (untyped | scan->numbers >> 1); left; left &= left - 1) {
         unsigned at = set_first(left);
-        uint32_t classes = set_has(scan->numbers, at + 1) ? ANY_UNIT : 0;
-        if (set_has(untyped & after_name, at) && !has_type(scan, at))
+        uint32_t classes = set_has(scan->numbers, at + 1) && scan->tokens[at + 1].digits < 5 ? ANY_UNIT : 0;
+        if (set_has(untyped, at) && !precedes_type(&scan->tokens[at]))
             classes |= OF_CLASS(STREET_TYPE);
         const struct lexeme *keyword = classes ? keyword_like(scan, at, classes) : NULL;
-        bool broken = keyword && scan_continues(scan, at + 1) &&
-                      scan->tokens[at].size + scan->tokens[at + 1].size == keyword->size &&
-                      !memcmp(scan->tokens[at].text, keyword->text, keyword->size);
-        if (keyword && !broken) {
+        if (keyword) {
             replace(scan, at, keyword);
             untyped = 0;
-            typed |= token_bit(at);
         }
     }
-    if (!typed || short_words & typed << 1 & ~scan->breaks)
-        join_broken(scan);
 }

@@ -7,7 +7,7 @@ void scan_start(struct scan *scan, const canond_profile *profile)
     scan->profile = profile;
     scan->last = scan->classes = scan->flaws = scan->stated = 0;
     scan->place_guessed = scan->postal_box = false;
-    scan->free = scan->numbers = 0;
+    scan->free = scan->numbers = scan->words = scan->types = scan->unknown = 0;
     scan->breaks = token_range(0, 2);
     scan->tokens[0] = (struct token){.text = scan->scratch};
     scan->scratch_used = 0;
@@ -50,6 +50,8 @@ static void move_sets(struct scan *scan, token_set (*move)(token_set, unsigned),
     scan->free = move(scan->free, at);
     scan->numbers = move(scan->numbers, at);
     scan->breaks = move(scan->breaks, at);
+    scan->words = move(scan->words, at);
+    scan->types = move(scan->types, at);
     for (uint32_t left = scan->stated; left; left &= left - 1)
         scan->roles[set_first(left)] = move(scan->roles[set_first(left)], at);
 }

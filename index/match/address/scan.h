@@ -47,8 +47,10 @@ struct scan {
     bool place_guessed; /* from words before the street */
     bool postal_box;    /* the box is surely at a post office: a bare "Box 2" may be a flat */
     token_set free;
-    token_set numbers; /* SHAPE_NUMBER and SHAPE_NUMBERED */
-    token_set breaks;  /* those that start a segment, and the one after the last */
+    token_set words, types; /* SHAPE_WORD; CLASS_STREET_TYPE */
+    token_set unknown;      /* words with no class, as they were first read */
+    token_set numbers;      /* SHAPE_NUMBER and SHAPE_NUMBERED */
+    token_set breaks;       /* those that start a segment, and the one after the last */
     token_set roles[ROLE_COUNT];
     struct token tokens[SCAN_MAX_TOKENS + 4];
     size_t scratch_used;

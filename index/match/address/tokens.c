@@ -47,15 +47,26 @@ static size_t count_digits(const char *text, size_t size)
     return digits;
 }
 
-static struct token *push(struct scan *scan, struct token token)
+static inline void push(struct scan *scan, struct token token)
 {
     unsigned at = ++scan->last;
     scan->free |= token_bit(at);
     scan->numbers |= (token_set)(token.shape == SHAPE_NUMBER || token.shape == SHAPE_NUMBERED) << at;
     scan->breaks |= (token_set)((token.marks & BREAK_MARKS) != 0) << at;
+    scan->words |= (token_set)(token.shape == SHAPE_WORD) << at;
+    scan->unknown |= (token_set)(token.shape == SHAPE_WORD && !token.classes) << at;
+    scan->types |= (token_set)((token.classes & OF_CLASS(STREET_TYPE)) != 0) << at;
     scan->classes |= token.classes;
     scan->tokens[at] = token;
-    return &scan->tokens[at];
+}
+
+static void pop(struct scan *scan)
+{
+    token_set kept = token_range(0, scan->last--);
+    scan->free &= kept;
+    scan->words &= kept;
+    scan->unknown &= kept;
+    scan->types &= kept;
 }
 
 static void take_next(struct reader *reader, struct token *token, char separator)
@@ -117,7 +128,8 @@ static void join_tens(struct scan *scan)
     *tens = (struct token){
         .text = value.text, .size = 1, .marks = tens->marks, .shape = SHAPE_ORDINAL, .digits = 2};
     scan_extend(scan, tens, 0, ones->text, 1);
-    scan_drop(scan, scan->last--);
+    scan->words &= ~token_bit(scan->last - 1);
+    pop(scan);
 }
 
 /* "J.F.K." */
@@ -216,7 +228,7 @@ static bool take_linked(struct reader *reader, struct token *token)
 /* "5 bis", "24 th Ave". The "Ter" of "100 45 Ter" is a terrace. */
 static bool takes_suffix(const struct reader *reader, const struct word *word)
 {
-    if (word->kind != WORD_LETTERS || word->size > 6 || word->size < 2)
+    if (word->kind != WORD_LETTERS)
         return false;
     uint32_t classes = classes_of(reader, word);
     if (classes & OF_CLASS(HOUSE_SUFFIX))
@@ -255,7 +267,7 @@ static void drop_number_sign(struct reader *reader, struct token *token)
         (scan->numbers || scan->last == 1 || classes_of(reader, reader->next) & OF_CLASS(STREET_TYPE)))
         return;
     token->marks = sign->marks | (scan->numbers ? MARK_HASH : 0);
-    scan_drop(scan, scan->last--);
+    pop(scan);
 }
 
 static void read_number(struct reader *reader, struct token token)

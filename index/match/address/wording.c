@@ -3,7 +3,7 @@
 #include "index/text/typo.h"
 
 #define MAX_WORDS 16
-#define SHORTEST_CLIPPED 3
+
 #define FARTHEST_TYPO 24U
 #define TYPO_PER_LETTER 4U
 #define TELLS_APART \
@@ -51,14 +51,18 @@ static struct span join_open(const struct name *name, struct joined *joined)
 
 static bool has_digit(struct span word)
 {
-    for (size_t at = 0; at < word.size; at++)
-        if (is_digit(word.text[at]))
-            return true;
-    return false;
+    return span_has_between(word, '0', '9');
+}
+
+static bool is_one_word(struct span name)
+{
+    return !span_has_between(name, ' ', ',');
 }
 
 static unsigned count_letters(struct span word)
 {
+    if (word.size <= 8 && !(lexicon_head(word.text, word.size) & EACH_BYTE(0x80)))
+        return (unsigned)word.size;
     unsigned letters = 0;
     for (size_t at = 0; at < word.size; at++)
         letters += ((uint8_t)word.text[at] & 0xC0) != 0x80;
@@ -98,36 +102,22 @@ static unsigned pair_equal(struct name *a, struct name *b)
 }
 
 /* The last word is never an initial: "Avenue B" is not "Avenue Bosquet". */
-static void pair_prefixes(struct name *brief, struct name *whole, bool initials)
+static void pair_initials(struct name *brief, struct name *whole)
 {
-
-    for (uint32_t left = brief->open; left; left &= left - 1) {
+    for (uint32_t left = brief->open & ((1U << (brief->count - 1)) - 1); left; left &= left - 1) {
         unsigned i = (unsigned)__builtin_ctz(left);
         struct span word = brief->words[i];
-        bool initial =
-            i + 1 < brief->count && (count_letters(word) == 1 || brief->classes[i] & OF_CLASS(TITLE));
-        if (is_digit(word.text[0]) ||
-            (initials ? !initial : count_letters(word) < SHORTEST_CLIPPED || brief->classes[i] & TELLS_APART))
+        if (is_digit(word.text[0]) || (count_letters(word) > 1 && !(brief->classes[i] & OF_CLASS(TITLE))))
             continue;
         for (uint32_t others = whole->open; others; others &= others - 1) {
             unsigned j = (unsigned)__builtin_ctz(others);
-            if (whole->words[j].size > word.size + !initials &&
-                !memcmp(whole->words[j].text, word.text, word.size)) {
+            if (whole->words[j].size > word.size && !memcmp(whole->words[j].text, word.text, word.size)) {
                 brief->open &= ~(1U << i);
                 whole->open &= ~(1U << j);
-
                 break;
             }
         }
     }
-}
-
-/* "Comm College" and "Community College" */
-static bool are_clipped(struct name a, struct name b)
-{
-    pair_prefixes(&a, &b, false);
-    pair_prefixes(&b, &a, false);
-    return a.count > 1 && b.count > 1 && !a.open && !b.open;
 }
 
 static void close_articles(struct name *name)
@@ -164,11 +154,11 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
 {
     if (span_equal(a_text, b_text))
         return (struct wording){.kinship = KIN_SAME};
+    if (is_one_word(a_text) && is_one_word(b_text))
+        return by_spelling(a_text, b_text);
     struct name a, b;
     if (!a_text.size || !b_text.size || !split(&a, a_text) || !split(&b, b_text))
         return (struct wording){.kinship = KIN_NONE};
-    if (a.count == 1 && b.count == 1)
-        return by_spelling(a_text, b_text);
 
     struct joined a_joined, b_joined;
     struct span a_rest = join_open(&a, &a_joined), b_rest = join_open(&b, &b_joined);
@@ -178,8 +168,8 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
     classify(profile, &b);
     unsigned shared = pair_equal(&a, &b);
     if (shared) {
-        pair_prefixes(&a, &b, true);
-        pair_prefixes(&b, &a, true);
+        pair_initials(&a, &b);
+        pair_initials(&b, &a);
     }
     if (shared || a.count + b.count > 3 || by_spelling(a_rest, b_rest).kinship == KIN_NONE) {
         close_articles(&a);
@@ -196,7 +186,7 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
                                                          : by_extra_words(&b, b_rest)};
     if (open_classes(&a) & TELLS_APART && open_classes(&b) & TELLS_APART)
         return (struct wording){.kinship = KIN_NONE};
-    return are_clipped(a, b) ? (struct wording){.kinship = KIN_SHORTENED} : by_spelling(a_rest, b_rest);
+    return by_spelling(a_rest, b_rest);
 }
 
 bool wording_is_slip(struct wording wording, enum support support)

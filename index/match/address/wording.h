@@ -9,7 +9,7 @@ enum kinship {
     KIN_SAME,
     KIN_RESTYLED,   /* spaces, articles, initials or the order of words */
     KIN_MISSPELLED, /* or another name that is spelled much like it */
-    KIN_SHORTENED,  /* one clips words, or lacks some before the last: "Garibaldi", "Giuseppe Garibaldi" */
+    KIN_SHORTENED,  /* one lacks words before the last: "Garibaldi", "Giuseppe Garibaldi" */
     KIN_CONTAINED,  /* one lacks the last word, or one that tells names apart: "Kiln", "Old Kiln" */
     KIN_NONE,
 };
