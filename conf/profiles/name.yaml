@@ -20,7 +20,6 @@ short_forms:
   springs: [spgs]
   st: [saint, street]
   ste: [sainte]
-  
   township: [twp]
   university: [univ]
 

@@ -105,7 +105,7 @@ static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned 
     return false;
 }
 
-/* "foxboro" and "foxborough" */
+/* "thoro" and "thorough" */
 static bool drops_silent_ending(const struct token *brief, const struct token *full)
 {
     return full->size == brief->size + 3 && !memcmp(full->text + brief->size, "ugh", 3) &&

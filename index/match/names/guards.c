@@ -96,6 +96,13 @@ static bool is_label(const struct token *token)
     return token->role == ROLE_NUMBER || token_is_initial(token);
 }
 
+/* A letter or two at the end may be anything. */
+static bool is_name_part(const struct tokens *tokens, const struct token *token)
+{
+    return token->role != ROLE_LINK && token->role != ROLE_LEGAL &&
+           (token->size > 2 || token + 1 < tokens->token + tokens->count);
+}
+
 /* The phrases are equal but for one word, which is nothing like its counterpart. That settles it for labels,
  * and for the names of people and places. A firm or a text may just be described in other words. */
 static struct clash sibling_words(const struct tokens *a, const struct tokens *b, bool prose)
@@ -103,9 +110,11 @@ static struct clash sibling_words(const struct tokens *a, const struct tokens *b
     struct clash clash = a->count > 1 ? only_difference(a, b) : (struct clash){0};
     if (!clash.a)
         return clash;
-    bool described = prose || (a->roles | b->roles) & (1U << ROLE_COMMON | 1U << ROLE_LEGAL);
-    bool settled = (is_label(clash.a) && is_label(clash.b)) ||
-                   (!described && clash.a->role != ROLE_LINK && clash.b->role != ROLE_LINK);
+    bool described = prose || tokens_have(a, ROLE_COMMON) || tokens_have(b, ROLE_COMMON);
+    unsigned roles = 1U << clash.a->role | 1U << clash.b->role;
+    bool places = roles == (1U << ROLE_REGION | 1U << ROLE_LEGAL); /* "Aurora, CO" reads as a company */
+    bool names = !tokens_have(a, ROLE_LEGAL) && is_name_part(a, clash.a) && is_name_part(b, clash.b);
+    bool settled = (is_label(clash.a) && is_label(clash.b)) || (!described && (places || names));
     return settled && !words_resemble(clash.a, clash.b) ? clash : (struct clash){0};
 }
 

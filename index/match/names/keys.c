@@ -207,10 +207,15 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
         /* A long text would fill its sketch, so it is sketched by a sample of its words. */
         if (!(words[i].hash >> 12 & (tokens.count > 96 ? 7 : tokens.count > 32)))
             sketch |= sketch_bits(words[i].hash, prose);
-        if (token->role == ROLE_NUMBER)
+        if (token->role == ROLE_NUMBER) {
             core.seed += words[i].hash;
-        else
-            core_add(&core, token, (uint32_t)(words[i].sketch = add_letters(&anagram, token)));
+            continue;
+        }
+        uint32_t letters = add_letters(&anagram, token);
+        words[i].sketch = letters;
+        /* A stray letter or two further on is often the remains of a legal form. */
+        if (token->size > 2 || core.count < 2)
+            core_add(&core, token, letters);
     }
 
     keys->ends = (struct key_counts){.one_word = core.count == 1};

@@ -4,13 +4,6 @@
 #include "index/match/names/odds.h"
 #include "index/match/names/parse.h"
 
-enum {
-
-    DISTINCT_STANDING = 16,
-    UNRELATED_STANDING = 16,
-    ANY_STANDING = 48,
-};
-
 static bool is_prose(const canond_profile *profile)
 {
     return profile->schema == &text_schema;
@@ -77,18 +70,7 @@ static struct comparison compare(struct evidence *evidence, const struct side *a
         text_charge_wording(&trial);
     else
         name_charge_wording(&trial);
-    uint32_t by_wording = trial.distance;
-    if (by_wording < HORIZON || reason)
-        trial_charge_spellings(&trial);
-    /* A typo between two real names must not link them. */
-    bool respelt = trial.distance - by_wording >= HORIZON / 2;
-    bool unrelated =
-        trial.aligned[0].unpaired && trial.aligned[1].unpaired && !trial.anchored && by_wording >= HORIZON;
-    bool distinct = (respelt && trial.standing >= DISTINCT_STANDING) ||
-                    (unrelated && trial.standing >= UNRELATED_STANDING) ||
-                    (trial.distance >= HORIZON / 2 && trial.standing >= ANY_STANDING);
-    return (struct comparison){distinct ? VERDICT_DISTINCT : VERDICT_COMPATIBLE,
-                               trial.distance < HORIZON ? trial.distance : HORIZON};
+    return trial_close(&trial);
 }
 
 static bool contradicts(const canond_profile *profile, const struct phrase *a, const struct phrase *b,

@@ -14,6 +14,7 @@ enum {
     OWN_LEFT_OUT = -96,
     INITIAL_LEFT_OUT = -32,
     REPEAT_LEFT_OUT = -24,
+    COMMON_AT_START = 0, /* "Royal" */
     OWN_AT_START = -48,
 
     FIRM_EXTENDED = 16,
@@ -60,9 +61,9 @@ static int main_word_odds(const struct tokens *tokens, const struct token *token
     if (is_repeat(tokens, token))
         return REPEAT_LEFT_OUT;
     if (token_is_initial(token))
-        return INITIAL_LEFT_OUT;
+        return token == tokens->token ? NEVER : INITIAL_LEFT_OUT; /* "N Adams" */
     if (token->role == ROLE_COMMON)
-        return COMMON_LEFT_OUT + (at_end ? 0 : NOT_AT_END);
+        return COMMON_LEFT_OUT + (at_end ? 0 : token == tokens->token ? COMMON_AT_START : NOT_AT_END);
     /* What follows a firm's name describes it. What follows a town's or a person's names another. */
     if (at_end)
         return OWN_LEFT_OUT +
@@ -93,7 +94,7 @@ static struct extras find_extras(const struct aligned *side)
             continue;
         if (token->role == ROLE_LEGAL) {
             extras.legal_form = extras.legal_form ? extras.legal_form : token;
-        } else if (token->role == ROLE_LINK) {
+        } else if (token->role == ROLE_LINK && i) { /* but "La Prairie" is not "Prairie" */
             extras.link = extras.link ? extras.link : token;
         } else if (token->aside && i >= end) {
             extras.aside_odds = extras.aside ? extras.aside_odds : aside_odds(token);
@@ -187,7 +188,11 @@ void name_charge_wording(struct trial *trial)
                      smaller(a.aside ? a.aside_odds : 0, b.aside ? b.aside_odds : 0) + support +
                          (both ? BOTH_SIDES : 0),
                      a.aside, b.aside);
-    if (!a.main != !b.main && tokens_have(trial->aligned[!b.main].tokens, ROLE_LEGAL))
+    trial->renamed = (a.main == trial->aligned[0].tokens->token && token_is_distinctive(a.main)) ||
+                     (b.main == trial->aligned[1].tokens->token && token_is_distinctive(b.main));
+    const struct tokens *longer = trial->aligned[!a.main].tokens;
+    bool extended = !a.main != !b.main && a.main != longer->token && b.main != longer->token;
+    if (extended && tokens_have(trial->aligned[!b.main].tokens, ROLE_LEGAL))
         support += SHORTER_IS_COMPLETE;
     if (a.main || b.main)
         charge_extra(trial, a.main_odds + b.main_odds + support + (both ? BOTH_SIDES : 0), a.main, b.main);

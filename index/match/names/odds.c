@@ -13,6 +13,7 @@ enum {
     KNOWN_WORD_INFORMATION = 80,
     INFORMATION_A_LETTER = 32,
     MOST_SURPLUS = 256,
+    ANY_STANDING = 48, /* from here, two forms that differ in any way that counts are both real */
 };
 
 int trial_information(const struct trial *trial, const struct token *token)
@@ -57,6 +58,7 @@ void trial_open(struct trial *trial)
     trial->lopsidedness = a > b ? a - b : b - a;
     trial->standing = a < b ? a : b;
     trial->distance = trial->worst = 0;
+    trial->renamed = false;
     weigh_shared_words(trial);
 }
 
@@ -77,4 +79,20 @@ void trial_charge(struct trial *trial, int odds, const struct token *a, const ch
         trial->worst = distance;
         reason_write(trial->reason, a, relation, b);
     }
+}
+
+struct comparison trial_close(struct trial *trial)
+{
+    uint32_t by_wording = trial->distance;
+    if (by_wording < HORIZON)
+        trial_charge_spellings(trial);
+    /* Two real names are distinct, so that a typo between them cannot link them. */
+    bool respelt = trial->distance - by_wording >= HORIZON / 2;
+    bool unrelated =
+        trial->aligned[0].unpaired && trial->aligned[1].unpaired && !trial->anchored && by_wording >= HORIZON;
+    bool distinct =
+        ((respelt || unrelated || (trial->renamed && by_wording >= HORIZON / 2)) && trial->standing) ||
+        (trial->distance >= HORIZON / 2 && trial->standing >= ANY_STANDING);
+    return (struct comparison){distinct ? VERDICT_DISTINCT : VERDICT_COMPATIBLE,
+                               trial->distance < HORIZON ? trial->distance : HORIZON};
 }

@@ -1,8 +1,6 @@
 /* How far apart two phrases are. Each difference between them has odds, counted in bits, of being a slip
  * rather than the sign of another thing. Even odds are half the horizon, three bits halve or double that,
- * and the distances of several differences add up.
- *
- * The odds rise with the support that the two forms have as a whole: */
+ * and the distances of several differences  add up. */
 #ifndef CANOND_NAMES_ODDS_H
 #define CANOND_NAMES_ODDS_H
 
@@ -13,7 +11,7 @@
 #define BIT 16
 #define NEVER (-64 * BIT)
 
-/* Two forms being compared. */
+/* Two forms being compared. The odds of each difference rise with the support that they have as a whole. */
 struct trial {
     const struct evidence *evidence;
     const struct side *side[2];
@@ -29,6 +27,7 @@ struct trial {
     int context;      /* words that both have, other than links and legal forms: 0 to 3 */
     int surplus;      /* information in all words that both have, less what it takes to pick out one form */
 
+    bool renamed; /* one starts with a distinctive word that the other lacks */
     uint32_t distance;
     uint32_t worst; /* the distance of the difference that `reason` names */
     char *reason;
@@ -41,6 +40,8 @@ void trial_charge(struct trial *trial, int odds, const struct token *a, const ch
                   const struct token *b);
 /* Adds the differences within the paired words. */
 void trial_charge_spellings(struct trial *trial);
+/* Adds those, and gives the verdict. */
+struct comparison trial_close(struct trial *trial);
 /* What the word says about which thing is meant. */
 int trial_information(const struct trial *trial, const struct token *token);
 

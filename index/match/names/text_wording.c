@@ -15,6 +15,10 @@ enum {
     TEXT_MOST_EXTRA = 480,
     TEXT_MARKED_WORD = -64, /* a number or a word such as "not", next to the shared words */
     TEXT_SIBLING = -64,     /* the same text but for one word */
+    TEXT_REPLACED = -96,    /* real words in the place of others */
+    TEXT_REPLACED_AT_END = -64,
+    TEXT_REPLACED_USES = 2,
+    TEXT_MOST_IF_REPLACED = 48,
     TEXT_JUMP = -48,
     TEXT_STANDING_SLOPE = 16,
     TEXT_LINK = 48,
@@ -67,6 +71,44 @@ static struct extras find_extras(const struct trial *trial, const struct aligned
     return extras;
 }
 
+static bool is_real_extra(const struct trial *trial, const struct aligned *side, unsigned i)
+{
+    if (i >= side->tokens->count || side->pair[i].how != UNPAIRED)
+        return false;
+    const struct token *token = &side->tokens->token[i];
+    return token->role != ROLE_LINK &&
+           names_word_uses(trial->evidence, token, trial->side[0]->phrase.scope) >=
+               (uint32_t)TEXT_REPLACED_USES;
+}
+
+/* "oak desk, large" and "walnut desk, large" are two things, however much else they share. */
+static int replacement_odds(const struct trial *trial)
+{
+    const struct aligned *a = &trial->aligned[0];
+    const struct aligned *b = &trial->aligned[1];
+    unsigned end = a->tokens->count;
+    while (end && a->pair[end - 1].how == UNPAIRED)
+        end--;
+    int odds = 0;
+    for (unsigned i = 0; i < end; i++) {
+        unsigned j = a->pair[i].partner;
+        if (a->pair[i].how == UNPAIRED)
+            continue;
+        const struct token *x = &a->tokens->token[i];
+        const struct token *y = &b->tokens->token[j];
+        if (is_real_extra(trial, a, i - 1) && is_real_extra(trial, b, j - 1) && !x->after_break &&
+            !y->after_break)
+            return TEXT_REPLACED;
+        if (is_real_extra(trial, a, i + 1) && is_real_extra(trial, b, j + 1) &&
+            x[1].after_break == y[1].after_break) {
+            if (i + 1 < end)
+                return TEXT_REPLACED;
+            odds = x[1].after_break ? 0 : TEXT_REPLACED_AT_END;
+        }
+    }
+    return odds;
+}
+
 static int paired_information(const struct trial *trial)
 {
     const struct aligned *side = &trial->aligned[0];
@@ -97,6 +139,9 @@ static int overlap_odds(const struct trial *trial, const struct extras *a, const
                (a->marked + b->marked ? TEXT_MARKED_WORD : 0) +
                (a->count == 1 && b->count == 1 ? TEXT_SIBLING : 0) + (int)jumps * TEXT_JUMP -
                scaled(trial->standing, TEXT_STANDING_SLOPE);
+    int replaced = a->count && b->count ? replacement_odds(trial) : 0;
+    if (replaced)
+        odds = (odds < TEXT_MOST_IF_REPLACED ? odds : TEXT_MOST_IF_REPLACED) + replaced;
     if (trial->census.forms >= TEXT_TRUSTED_FORMS)
         return odds;
     int doubt = bits_of(TEXT_TRUSTED_FORMS) - bits_of(trial->census.forms + UINT64_C(1));
