@@ -96,8 +96,8 @@ static bool try_join(struct aligned *a, unsigned i, struct aligned *b, unsigned 
         if (y_at == right->size)
             y++, y_at = 0;
         if (!x_at && !y_at) {
-            if (x == i + 1 && y == j + 1 && (left->size < 5 || right->size < 5))
-                return false; /* "theory" is not "the ory" */
+            if (x == i + 1 && y == j + 1 && (left->size < 8 || right->size < 8))
+                return false; /* "therapist" has lost no word */
             pair_up(a, i, x, b, j, y, JOINED, 0);
             return true;
         }
@@ -165,6 +165,8 @@ static bool is_clipped_from(const struct token *part, const struct token *whole)
     if (!memcmp(part->text, whole->text, part->size))
         return true;
     /* Letters from the middle may go with the vowels, or from a known word that keeps its end. */
+    if (part->role != ROLE_WORD || (part->size < 4 && strchr("aeiou", part->text[0])))
+        return false;
     unsigned kept = 1;
     bool vowels = false;
     for (unsigned at = 1; at < whole->size && kept < part->size; at++)

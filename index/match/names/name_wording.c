@@ -116,14 +116,6 @@ static bool pairs_a_distinctive_word(const struct aligned *side)
     return false;
 }
 
-static bool has_break(const struct tokens *tokens)
-{
-    for (unsigned i = 0; i < tokens->count; i++)
-        if (tokens->token[i].after_break)
-            return true;
-    return false;
-}
-
 static bool moves_a_number(const struct aligned *side)
 {
     unsigned last = 0;
@@ -147,7 +139,7 @@ static void charge_order(struct trial *trial, int support)
     int odds = SHUFFLED + support;
     if (moves_a_number(&trial->aligned[0]))
         odds = NEVER;
-    else if (jumps == 1 && has_break(a) != has_break(b))
+    else if (jumps == 1 && a->broken != b->broken)
         odds = INVERTED;
     else if (tokens_have(a, ROLE_LINK) || tokens_have(b, ROLE_LINK))
         odds = NEVER; /* "University of Miami" and "Miami University" */
@@ -170,7 +162,7 @@ void name_charge_wording(struct trial *trial)
     struct extras b = find_extras(&trial->aligned[1]);
     int support = scaled(trial->messiness, trial->messiness > 0 ? MESSINESS_SLOPE : TIDINESS_SLOPE) +
                   scaled(trial->lopsidedness, LOPSIDED_SLOPE) - scaled(trial->standing, STANDING_SLOPE) +
-                  scaled(trial->surplus, SURPLUS_SLOPE) +
+                  scaled(trial->proven_surplus, SURPLUS_SLOPE) +
                   (trial->messiness > 0 ? scaled(trial->messiness, trial->context * CONTEXT_SLOPE) : 0);
     if (!pairs_a_distinctive_word(&trial->aligned[0]))
         support += NOTHING_DISTINCTIVE;

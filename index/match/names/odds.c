@@ -45,6 +45,8 @@ static void weigh_shared_words(struct trial *trial)
     }
     int surplus = all - bits_of((uint64_t)trial->census.forms + FORMS_PRIOR);
     trial->surplus = surplus < MOST_SURPLUS ? surplus : MOST_SURPLUS;
+    trial->proven_surplus =
+        clamp(trial->surplus, NEVER, clamp(trial->messiness, 0, 2 * BIT) * MOST_SURPLUS / (2 * BIT));
 }
 
 void trial_open(struct trial *trial)

@@ -19,6 +19,7 @@ enum {
     TYPO_SWAPPED = 0,
     TYPO_ONE_GAP = 0,
     TYPO_UNSAYABLE = 8,
+    TYPO_NEXT_KEY = 0,
     TYPO_ONE_LETTER = -16,
     TYPO_BY_EAR_SLOPE = 16,
     TYPO_TIDINESS_SLOPE = 24,
@@ -141,6 +142,9 @@ static int edit_odds(const struct token *shorter, const struct token *longer, un
         return TYPO_TRANSLITERATED; /* aa for å */
     if (cost > TYPO_SWAP && differ_by_affix(shorter, longer, same))
         return TYPO_AFFIX;
+    if (same == shorter->size && cost == TYPO_SPELLING && added == 1 && same > 3 &&
+        shorter->text[same - 1] == 'o')
+        return TYPO_TRANSLITERATED; /* oe for a last ø */
     if (same == shorter->size)
         return added == 3 && cost == TYPO_SPELLING ? TYPO_SILENT_ENDING
                : cost == TYPO_DOUBLE               ? 0
@@ -151,7 +155,9 @@ static int edit_odds(const struct token *shorter, const struct token *longer, un
         return cost == TYPO_SWAP ? TYPO_SWAPPED : added == 1 && cost <= TYPO_GAP ? TYPO_ONE_GAP : 0;
     if (cost == TYPO_SOUND)
         return TYPO_SOUNDS_REAL;
-    return is_vowel(shorter->text[same]) != is_vowel(longer->text[same]) ? TYPO_UNSAYABLE : TYPO_ONE_LETTER;
+    return is_vowel(shorter->text[same]) != is_vowel(longer->text[same]) ? TYPO_UNSAYABLE
+           : cost == TYPO_KEY                                            ? TYPO_NEXT_KEY
+                                                                         : TYPO_ONE_LETTER;
 }
 
 static int typo_odds(const struct trial *trial, const struct token *a, const struct token *b, unsigned cost)
@@ -195,8 +201,10 @@ static int clip_odds(const struct trial *trial, unsigned side, const struct toke
     return CLIP_BASE + trial->context * CLIP_A_SHARED_WORD +
            (token_is_initial(part) ? CLIP_OF_ONE_LETTER : 0) +
            clamp((int)token_length(part), 0, 8) * CLIP_A_LETTER + (known ? CLIP_OF_KNOWN_WORD : 0) +
-           scaled(trial->surplus, CLIP_SURPLUS_SLOPE) + scaled(trial->messiness, CLIP_MESSINESS_SLOPE) +
-           scaled(lopsidedness, CLIP_LOPSIDED_SLOPE) - scaled(trial->standing, CLIP_STANDING_SLOPE);
+           scaled(known || token_is_initial(part) ? trial->surplus : trial->proven_surplus,
+                  CLIP_SURPLUS_SLOPE) +
+           scaled(trial->messiness, CLIP_MESSINESS_SLOPE) + scaled(lopsidedness, CLIP_LOPSIDED_SLOPE) -
+           scaled(trial->standing, CLIP_STANDING_SLOPE);
 }
 
 static int join_odds(const struct trial *trial, const struct token *a, const struct token *b)

@@ -7,20 +7,21 @@
 enum {
     TEXT_BASE = -8,
     TEXT_SURPLUS_SLOPE = 8,
-    TEXT_MOST_SHARED = 640,
+    TEXT_MOST_SHARED = 896,
     TEXT_FEWER_SLOPE = 10, /* of the side that has less of its own */
     TEXT_MORE_SLOPE = 2,
     TEXT_INSIDE_SLOPE = 2,
     TEXT_SET_OFF_SLOPE = 8, /* the weight of words that punctuation sets off from the shared ones */
     TEXT_MOST_EXTRA = 480,
-    TEXT_MARKED_WORD = -64, /* a number or a word such as "not", next to the shared words */
-    TEXT_SIBLING = -64,     /* the same text but for one word */
-    TEXT_REPLACED = -96,    /* real words in the place of others */
+    TEXT_MARKED_WORD = -112, /* a number or a word such as "not", next to the shared words */
+    TEXT_SIBLING = -80,      /* the same text but for one word */
+    TEXT_REPLACED = -96,     /* real words in the place of others */
     TEXT_REPLACED_AT_END = -64,
     TEXT_REPLACED_USES = 2,
     TEXT_MOST_IF_REPLACED = 48,
-    TEXT_JUMP = -48,
+    TEXT_JUMP = -16,
     TEXT_STANDING_SLOPE = 16,
+    TEXT_INVERTED = 48, /* "gloves, leather" */
     TEXT_LINK = 48,
     TEXT_TRUSTED_FORMS = 256, /* with fewer forms, there is no telling which words are rare */
     TEXT_DOUBT_SLOPE = 32,
@@ -154,14 +155,18 @@ void text_charge_wording(struct trial *trial)
     struct extras a = find_extras(trial, &trial->aligned[0]);
     struct extras b = find_extras(trial, &trial->aligned[1]);
     unsigned jumps = align_jumps(&trial->aligned[0]);
-    const struct token *opening = trial->aligned[0].tokens->token;
+    const struct tokens *own = trial->aligned[0].tokens;
+    const struct token *opening = own->token;
     if (a.first || b.first) {
         const char *relation = !b.first ? "is added" : !a.first ? "is left out" : "is not";
         trial_charge(trial, overlap_odds(trial, &a, &b, jumps), a.first ? a.first : b.first, relation,
                      a.first ? b.first : NULL);
+    } else if (jumps == 1 && !tokens_have(own, ROLE_NUMBER) &&
+               own->broken != trial->aligned[1].tokens->broken) {
+        trial_charge(trial, TEXT_INVERTED, opening, "and the other words come in another order", NULL);
     } else if (jumps) {
         /* "Yen to euro" is not "euro to yen". */
-        bool directed = tokens_have(trial->aligned[0].tokens, ROLE_LINK) && jumps > 1;
+        bool directed = tokens_have(own, ROLE_LINK) && jumps > 1;
         trial_charge(trial, directed ? NEVER : overlap_odds(trial, &a, &b, jumps), opening,
                      "and the other words come in another order", NULL);
     } else if (a.link && b.link) {

@@ -8,6 +8,7 @@ void tokens_read(struct tokens *tokens, const struct phrase *phrase)
     unsigned count = 0;
     unsigned roles = 0;
     bool aside = false;
+    tokens->broken = false;
     struct term term;
     for (uint32_t at = 0; phrase_next(phrase, &at, &term);) {
         struct token *token = &tokens->token[count++];
@@ -25,6 +26,7 @@ void tokens_read(struct tokens *tokens, const struct phrase *phrase)
         token->aside = aside |= token->after_break || token->role == ROLE_REGION;
         aside |= token->role == ROLE_LEGAL && count > 1;
         roles |= 1U << token->role;
+        tokens->broken |= token->after_break;
     }
     tokens->count = count;
     tokens->roles = roles;

@@ -36,6 +36,7 @@ struct token {
 struct tokens {
     unsigned count;
     unsigned roles; /* bit N: some token has role N */
+    bool broken;    /* some token follows a break */
     struct token token[TOKENS_MAX];
 };
 
