@@ -15,7 +15,8 @@ int doorplate_put_up(const char *folder, const char *url, canond_error *error);
 /* False if no daemon serves HTTP from the folder. */
 bool doorplate_read_url(const char *folder, struct doorplate_text *url);
 
-/* Reads the folder's token, first making one that only its owner can read if there is none. */
+/* Reads the folder's token, first making one that only its owner can read if there is none. If it cannot
+ * be saved, that fails but leaves the new one in `token`. */
 bool doorplate_ensure_token(const char *folder, struct doorplate_text *token, canond_error *error);
 bool doorplate_read_token(const char *folder, struct doorplate_text *token);
 /* The file's first line. */

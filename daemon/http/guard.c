@@ -54,8 +54,11 @@ static bool read_policy(struct policy *policy, const struct config *config, bool
     *policy = (struct policy){.configured = http->token && http->token[0]};
     if (!policy->configured && !loopback)
         return error_set(error, "http.token is needed to listen on %s, which is not loopback", http->listen);
-    if (!policy->configured && !doorplate_ensure_token(config->state, &policy->token, error))
-        return false;
+    if (!policy->configured && !doorplate_ensure_token(config->state, &policy->token, error)) {
+        if (!policy->token.text[0])
+            return false;
+        log_warning("%s; nobody knows the token, so HTTP takes no changes until a reload", error->message);
+    }
     if (policy->configured && snprintf(policy->token.text, sizeof policy->token.text, "%s", http->token) >=
                                   (int)sizeof policy->token.text)
         return error_set(error, "http.token is longer than %zu bytes", sizeof policy->token.text - 1);

@@ -48,9 +48,8 @@ bool listener_open(const struct config_http *http, struct listener *listener, ca
         return error_set(error, "cannot listen on %s: %s", http->listen, gai_strerror(failure));
     /* Of a name's addresses, as of localhost's, more clients reach the IPv4 one. */
     const struct addrinfo *chosen = found;
-    for (const struct addrinfo *other = found; other && chosen->ai_family != AF_INET; other = other->ai_next)
-        if (other->ai_family == AF_INET)
-            chosen = other;
+    while (chosen->ai_family != AF_INET && chosen->ai_next)
+        chosen = chosen->ai_next;
     int on = 1;
     listener->socket = socket(chosen->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     bool open = listener->socket >= 0 &&

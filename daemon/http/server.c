@@ -250,8 +250,10 @@ struct http_server *http_server_start(const struct config *config, const struct 
         return NULL;
     }
     if ((server->guard = guard_new(config, server->listener.loopback, error)) &&
-        (server->doorplate = doorplate_put_up(config->state, server->listener.url, error)) >= 0 &&
         start_daemon(server, &config->http, error)) {
+        /* A full disk must not stop the daemon. */
+        if ((server->doorplate = doorplate_put_up(config->state, server->listener.url, error)) < 0)
+            log_warning("%s; commands will need --server", error->message);
         log_info("serving HTTP at %s; `canond review --state %s` prints a link to the review page",
                  server->listener.url, config->state);
         return server;

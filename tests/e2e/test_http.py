@@ -284,7 +284,7 @@ def test_the_log_holds_no_strings_and_no_flood(api):
 def test_commands_give_the_same_through_a_server_as_on_its_folder(serve, canond):
     api = serve([*STRINGS, '3 "Quoted" \\ Wäy & Co+', *(f"{n} Birch St" for n in range(300))], max_body="4KiB")
     api.post("rules", kind="merge", a=OAK, b=ELM, note="why")
-    lines = "".join(f"{n} birch street\n" for n in range(400)).encode() +  b"x" * 2000 + b"\n"
+    lines = "".join(f"{n} birch street\n" for n in range(400)).encode() + b"x" * 2000 + b"\n"
 
     def outputs(*target):
         commands = [["lookup"], ["explain", "--json", '3 "Quoted" \\ Wäy & Co+'], ["export"], ["rules"]]

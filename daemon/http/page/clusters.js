@@ -48,7 +48,7 @@ async function search(keepShown) {
   // A string may belong to a shard that is held elsewhere.
   const match = q && (await matchOf(q).catch(() => null));
   const found = new Map();
-  for (let cursor = "0"; cursor !== null && isLatest(); ) {
+  for (let cursor = "0"; cursor !== null && isLatest() && !byId("clusters").hidden; ) {
     const page = await ask("search", { query: { q, variants: !q, limit: MOST_HITS, shard: place.shard, cursor } });
     if (!isLatest()) return;
     for (const hit of page.hits) if (hit.in && hit.count > (found.get(hit.in.cluster)?.count ?? -1)) found.set(hit.in.cluster, hit);
@@ -65,7 +65,7 @@ async function search(keepShown) {
     }
     showHits();
   }
-  if (!keepShown && isLatest()) await show(null);
+  if (!keepShown && isLatest() && hits.length === 0) await show(null);
 }
 
 function canonicalForm({ scope, canonical, members }) {
@@ -100,7 +100,7 @@ async function show(wanted) {
   const explanation = await explain(wanted.string ?? cluster.canonical, cluster ? cluster.scope : byId("scope").value);
   if (!isLatest()) return;
   if (cluster) wanted.id = cluster.cluster;
-  history.replaceState(null, "", cluster ? `#clusters/${encodeURIComponent(cluster.cluster)}` : "#clusters");
+  if (!byId("clusters").hidden) history.replaceState(null, "", cluster ? `#clusters/${encodeURIComponent(cluster.cluster)}` : "#clusters");
   fill(byId("detail"), cluster && clusterCard(cluster), reasonsCard(explanation, true));
 }
 
