@@ -281,5 +281,9 @@ canond_status canond_image_write(canond_dictionary *dictionary, canond_writer wr
 /* Fills a new dictionary. CANOND_CONFLICT: another build or profile wrote the image. After any failure, free
  * the dictionary and rebuild it from the facts. */
 canond_status canond_image_read(canond_dictionary *dictionary, canond_reader read, void *context);
+/* Likewise, but most bytes go through `defer`, which may fill its page-aligned memory as late as its first
+ * use. Each such call matches one call of the writer. The caller must check all bytes against damage. */
+canond_status canond_image_read_lazily(canond_dictionary *dictionary, canond_reader read, canond_reader defer,
+                                       void *context);
 
 #endif

@@ -10,11 +10,11 @@
 
 #include "connectors/descriptor.h"
 #include "connectors/error.h"
+#include "connectors/store/pager.h"
 #include "index/base/hash.h"
 
-#define BLOCK_SIZE ((size_t)256 << 10)
+#define BLOCK_SIZE PAGER_BLOCK_SIZE
 
-/* The engine checksums all that follows the head. */
 struct image_head {
     char magic[8];
     uint64_t format;
@@ -25,13 +25,16 @@ struct image_head {
 /* Where the sizes are equal, the block is not compressed. */
 struct block_head {
     uint32_t size, stored_size;
+    uint64_t checksum; /* of the stored bytes, their size and their place */
 };
 
 struct image_file {
     int descriptor;
+    uint64_t offset; /* of the next block */
+    struct pager *pager;
     size_t start, end; /* of the bytes in `plain` */
-    char plain[BLOCK_SIZE];
-    char packed[BLOCK_SIZE];
+    char plain[BLOCK_SIZE], packed[BLOCK_SIZE];
+    char late_plain[BLOCK_SIZE], late_packed[BLOCK_SIZE]; /* for the pager's thread */
 };
 
 struct file_name {
@@ -50,13 +53,21 @@ static struct image_head head_of(struct image_label label)
     return (struct image_head){"canond\n", FOLDER_FORMAT, label, hash_bytes(&label, sizeof label, 0)};
 }
 
+static uint64_t checksum_of(struct block_head head, const char *stored, uint64_t offset)
+{
+    return hash_bytes(stored, head.stored_size, hash_mix(offset, head.size));
+}
+
 static bool write_block(struct image_file *file, const char *bytes, size_t size)
 {
     /* Bytes that shrink by less than an eighth are faster to read as they are. */
     int packed = LZ4_compress_default(bytes, file->packed, (int)size, (int)(size - size / 8 - 1));
-    struct block_head head = {(uint32_t)size, packed > 0 ? (uint32_t)packed : (uint32_t)size};
+    struct block_head head = {(uint32_t)size, packed > 0 ? (uint32_t)packed : (uint32_t)size, 0};
+    const char *stored = packed > 0 ? file->packed : bytes;
+    head.checksum = checksum_of(head, stored, file->offset);
+    file->offset += sizeof head + head.stored_size;
     return descriptor_write(file->descriptor, &head, sizeof head) &&
-           descriptor_write(file->descriptor, packed > 0 ? file->packed : bytes, head.stored_size);
+           descriptor_write(file->descriptor, stored, head.stored_size);
 }
 
 static bool write_pending(struct image_file *file)
@@ -92,26 +103,42 @@ bool image_write(const struct directory *folder, struct image_label label, canon
     file->descriptor = openat(folder->descriptor, draft.text,
                               O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     struct image_head head = head_of(label);
+    file->offset = sizeof head;
     /* There is no fsync: an image that a power cut spoils fails its checksums, and the facts rebuild it. */
     bool written = file->descriptor >= 0 && descriptor_write(file->descriptor, &head, sizeof head) &&
                    canond_image_write(engine, write_bytes, file) == CANOND_OK && write_pending(file);
     if (!written)
         error_set(error, "cannot write %s/%s: %m", folder->path, name.text);
-    if (file->descriptor >= 0)
-        close(file->descriptor);
-    free(file);
+    image_close(file);
     if (written && directory_publish(folder, draft.text, name.text, error))
         return true;
     directory_remove(folder, draft.text, &(canond_error){0});
     return false;
 }
 
-static bool read_block(struct image_file *file, struct block_head head, char *bytes)
+static bool read_at(const struct image_file *file, uint64_t offset, void *bytes, size_t size)
 {
-    if (head.stored_size == head.size)
-        return descriptor_read(file->descriptor, bytes, head.size);
-    return descriptor_read(file->descriptor, file->packed, head.stored_size) &&
-           LZ4_decompress_safe(file->packed, bytes, (int)head.stored_size, (int)head.size) == (int)head.size;
+    return pread(file->descriptor, bytes, size, (off_t)offset) == (ssize_t)size;
+}
+
+/* Reads and checks the block at `*offset`, and steps over it. */
+static bool fetch_block(const struct image_file *file, uint64_t *offset, struct block_head *head,
+                        char *stored)
+{
+    if (!read_at(file, *offset, head, sizeof *head) || head->size == 0 || head->size > BLOCK_SIZE ||
+        head->stored_size > head->size || !read_at(file, *offset + sizeof *head, stored, head->stored_size) ||
+        head->checksum != checksum_of(*head, stored, *offset))
+        return false;
+    *offset += sizeof *head + head->stored_size;
+    return true;
+}
+
+static bool unpack_block(struct block_head head, const char *stored, char *bytes)
+{
+    if (head.stored_size < head.size)
+        return LZ4_decompress_safe(stored, bytes, (int)head.stored_size, (int)head.size) == (int)head.size;
+    memcpy(bytes, stored, head.size);
+    return true;
 }
 
 static bool read_bytes(void *context, void *bytes, size_t size)
@@ -123,11 +150,10 @@ static bool read_bytes(void *context, void *bytes, size_t size)
         file->start += taken;
         if (taken == 0) {
             struct block_head head;
-            if (!descriptor_read(file->descriptor, &head, sizeof head) || head.size == 0 ||
-                head.size > BLOCK_SIZE || head.stored_size > head.size)
+            if (!fetch_block(file, &file->offset, &head, file->packed))
                 return false;
             bool fits = head.size <= size;
-            if (!read_block(file, head, fits ? rest : file->plain))
+            if (!unpack_block(head, file->packed, fits ? rest : file->plain))
                 return false;
             taken = fits ? head.size : 0;
             file->start = 0;
@@ -137,6 +163,31 @@ static bool read_bytes(void *context, void *bytes, size_t size)
         size -= taken;
     }
     return true;
+}
+
+/* Each block is checked now, while damage can still lead to a rebuild, and unpacked when it is needed. */
+static bool defer_bytes(void *context, void *bytes, size_t size)
+{
+    struct image_file *file = context;
+    if (file->start < file->end || size % BLOCK_SIZE)
+        return false;
+    for (char *block = bytes; block < (char *)bytes + size; block += BLOCK_SIZE) {
+        uint64_t offset = file->offset;
+        struct block_head head;
+        if (!fetch_block(file, &file->offset, &head, file->packed) || head.size != BLOCK_SIZE ||
+            !pager_add(file->pager, block, offset))
+            return false;
+    }
+    return true;
+}
+
+static const void *supply_block(void *context, uint64_t offset)
+{
+    struct image_file *file = context;
+    struct block_head head;
+    bool whole = fetch_block(file, &offset, &head, file->late_packed) &&
+                 unpack_block(head, file->late_packed, file->late_plain);
+    return whole ? file->late_plain : NULL;
 }
 
 /* Returns a descriptor that stands after the head, or -1. */
@@ -165,22 +216,34 @@ bool image_label_read(const struct directory *folder, unsigned dictionary, struc
 }
 
 bool image_read(const struct directory *folder, unsigned dictionary, canond_dictionary *engine,
-                canond_error *error)
+                struct image_file **kept, canond_error *error)
 {
     struct image_file *file = calloc(1, sizeof *file);
     if (!file)
         return error_set(error, "out of memory");
-    canond_status status = CANOND_DAMAGED;
     file->descriptor = open_labelled(folder, dictionary, &(struct image_label){0});
-    if (file->descriptor >= 0) {
-        status = canond_image_read(engine, read_bytes, file);
-        close(file->descriptor);
-    }
-    free(file);
+    file->offset = sizeof(struct image_head);
+    file->pager = kept ? pager_start(supply_block, file) : NULL;
+    canond_status status = file->pager ? canond_image_read_lazily(engine, read_bytes, defer_bytes, file)
+                                       : canond_image_read(engine, read_bytes, file);
+    if (status == CANOND_OK && kept)
+        *kept = file;
+    else
+        image_close(file);
     return status == CANOND_OK || error_set(error, "%s/%s %s", folder->path, name_of(dictionary, false).text,
                                             status == CANOND_CONFLICT    ? "is from another build or profile"
                                             : status == CANOND_NO_MEMORY ? "does not fit in memory"
                                                                          : "is damaged");
+}
+
+void image_close(struct image_file *file)
+{
+    if (!file)
+        return;
+    pager_stop(file->pager);
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    free(file);
 }
 
 bool image_exists(const struct directory *folder, unsigned dictionary)

@@ -17,9 +17,14 @@ bool image_write(const struct directory *folder, struct image_label label, canon
                  canond_error *error);
 /* False if the dictionary has no image with a sound label. */
 bool image_label_read(const struct directory *folder, unsigned dictionary, struct image_label *label);
-/* Fills a new engine, which is of no use after a failure. */
+
+struct image_file;
+
+/* Fills a new engine, which is of no use after a failure. With `kept`, most of the image is unpacked only
+ * when the engine touches it, so close that file after freeing the engine. */
 bool image_read(const struct directory *folder, unsigned dictionary, canond_dictionary *engine,
-                canond_error *error);
+                struct image_file **kept, canond_error *error);
+void image_close(struct image_file *file);
 
 bool image_exists(const struct directory *folder, unsigned dictionary);
 bool image_any(const struct directory *folder);

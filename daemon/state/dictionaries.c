@@ -34,6 +34,7 @@ void dictionary_free(struct state_dictionary *dictionary)
 {
     if (dictionary->engine)
         canond_dictionary_free(dictionary->engine);
+    image_close(dictionary->image);
     if (dictionary->profile)
         canond_profile_free(dictionary->profile);
     free(dictionary);

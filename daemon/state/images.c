@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "connectors/error.h"
-#include "connectors/store/image.h"
+
 #include "daemon/state/internal.h"
 
 static_assert(STATE_MAX_DICTIONARIES <= IMAGE_MAX_DICTIONARIES, "every dictionary can have an image");
@@ -38,7 +38,9 @@ canond_status images_load(struct state_dictionary *dictionary, uint64_t *sequenc
     *sequence = 0;
     if (!is_usable(state, dictionary->number, &label))
         return CANOND_OK;
-    if (image_read(&state->folder, dictionary->number, dictionary->engine, error)) {
+    bool lazy = state->options.few_lookups && !state->writer;
+    if (image_read(&state->folder, dictionary->number, dictionary->engine, lazy ? &dictionary->image : NULL,
+                   error)) {
         *sequence = label.sequence;
         return CANOND_OK;
     }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "connectors/store/child.h"
+#include "connectors/store/image.h"
 #include "daemon/state/catalog.h"
 #include "daemon/state/writer.h"
 
@@ -14,6 +15,7 @@ struct state_dictionary {
     canond_profile *profile;
     canond_options options;
     canond_dictionary *engine;
+    struct image_file *image; /* from which the engine is still being read */
     bool unsettled;
     uint64_t tail_bytes; /* of its facts that no image covers */
 };

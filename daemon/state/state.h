@@ -35,6 +35,7 @@ struct state_options {
     enum state_access access;
     unsigned shard;       /* of a new folder; STATE_PIPELINE refuses a folder of another shard */
     bool discard;         /* start empty whatever the folder holds, unless its format is newer */
+    bool few_lookups;     /* STATE_READ: open sooner, and answer the first look-ups more slowly */
     uint64_t image_bytes; /* of facts, at the least, between a running pipeline's images; 0 is 32 MiB */
     /* Hears what an operator may want to know, such as a rebuilt image. Any thread; may be NULL. */
     void (*notice)(const char *message);

@@ -1,5 +1,6 @@
 #include "index/base/region.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 #define SMALL_STEP ((size_t)16 << 10)
@@ -23,12 +24,17 @@ void region_reserve(struct region *region, size_t capacity)
     size_t step = size >= HUGE_PAGE ? HUGE_PAGE : SMALL_STEP;
     size = (size + step - 1) / step * step;
 
-    void *base = region->base ? mremap(region->base, old_size, size, MREMAP_MAYMOVE)
-                              : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    bool remaps = region->base && !region->memory->deferred;
+    void *base = remaps ? mremap(region->base, old_size, size, MREMAP_MAYMOVE)
+                        : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base == MAP_FAILED)
         memory_exhausted(region->memory);
     if (step == HUGE_PAGE)
         (void)madvise(base, size, MADV_HUGEPAGE); /* access is random, so TLB misses would dominate */
+    if (region->base && !remaps) {
+        memcpy(base, region->base, old_size);
+        munmap(region->base, old_size);
+    }
     region->memory->bytes += size - old_size;
     region->base = base;
     region->capacity = size - REGION_SLACK;

@@ -17,7 +17,7 @@ struct image_header {
 
 struct transfer {
     canond_writer write;
-    canond_reader read;
+    canond_reader read, defer;
     void *context;
     uint64_t checksum;
     bool failed;
@@ -45,7 +45,7 @@ static void move_checksum(struct transfer *transfer)
 {
     uint64_t expected = transfer->checksum, stored = expected;
     move_bytes(transfer, &stored, sizeof stored);
-    transfer->failed |= stored != expected;
+    transfer->failed |= stored != expected && !transfer->defer;
 }
 
 static void move_region(void *context, struct region *region)
@@ -60,7 +60,10 @@ static void move_region(void *context, struct region *region)
         region_free(region);
         region_append(region, size);
     }
-    for (size_t at = 0; at < size; at += CHUNK)
+    size_t at = 0;
+    for (; transfer->defer && !transfer->failed && size - at >= CHUNK; at += CHUNK)
+        transfer->failed = !transfer->defer(transfer->context, region->base + at, CHUNK);
+    for (; at < size; at += CHUNK)
         move_bytes(transfer, region->base + at, size - at < CHUNK ? size - at : CHUNK);
 }
 
@@ -79,12 +82,14 @@ canond_status canond_image_write(canond_dictionary *d, canond_writer write, void
     return transfer.failed ? CANOND_STOPPED : CANOND_OK;
 }
 
-canond_status canond_image_read(canond_dictionary *d, canond_reader read, void *context)
+canond_status canond_image_read_lazily(canond_dictionary *d, canond_reader read, canond_reader defer,
+                                       void *context)
 {
     DICTIONARY_ENTER(d);
     if (d->head.version || !d->settled)
         return CANOND_INVALID;
-    struct transfer transfer = {.read = read, .context = context};
+    struct transfer transfer = {.read = read, .defer = defer, .context = context};
+    d->memory.deferred = defer != NULL;
     struct image_header header;
     move_bytes(&transfer, &header, sizeof header);
     if (!transfer.failed && header.fingerprint != fingerprint(d))
@@ -103,4 +108,9 @@ canond_status canond_image_read(canond_dictionary *d, canond_reader read, void *
     pool_loaded(&d->rules, header.rules);
     journal_restart(d);
     return CANOND_OK;
+}
+
+canond_status canond_image_read(canond_dictionary *d, canond_reader read, void *context)
+{
+    return canond_image_read_lazily(d, read, NULL, context);
 }

@@ -147,10 +147,10 @@ def unpack_image(data):
     lz4, plain, at = ctypes.CDLL("liblz4.so.1"), [], 48
     while at < len(data):
         size, stored = struct.unpack_from("II", data, at)
-        block, room = data[at + 8 : at + 8 + stored], ctypes.create_string_buffer(size)
+        block, room = data[at + 16 : at + 16 + stored], ctypes.create_string_buffer(size)
         assert stored == size or lz4.LZ4_decompress_safe(block, room, stored, size) == size
         plain.append(block if stored == size else room.raw)
-        at += 8 + stored
+        at += 16 + stored
     return b"".join(plain)
 
 

@@ -77,6 +77,23 @@ def test_facts_after_the_image_are_applied(canond, state, filled):
     assert canond("lookup", "--state", state, input=text + "Late Arrival Ltd\n").stdout == answers + late
 
 
+def test_a_few_lookups_read_the_image_piecemeal_and_answer_alike(canond, state):
+    """The image has blocks to put off, and the facts after it make their memory grow."""
+    text, late = companies(25_000), companies(20_000, 2)
+    canond("clean", "--profile", "name", "--state", state, input=text)
+    image = (state / "0.image").read_bytes()
+    canond("clean", "--state", state, input=late)
+    sample = (text + late).replace("Ltd", "Limited", 10_000).splitlines()[::150]
+    expected = canond("lookup", "--state", state, input="\n".join(sample)).stdout
+    assert "\t\t" not in expected
+    damaged = bytearray(image)
+    damaged[len(image) // 5] ^= 1
+    for data in ((state / "0.image").read_bytes(), image, damaged):
+        (state / "0.image").write_bytes(data)
+        done = canond("lookup", "--state", state, *sample)
+        assert done.stdout == expected and ("is damaged" in done.stderr) == (data is damaged)
+
+
 @pytest.mark.parametrize("harm", ["remove", "truncate", "flip"])
 def test_a_bad_image_is_rebuilt_from_the_facts(canond, state, filled, harm):
     text, answers = filled
