@@ -141,6 +141,8 @@ static void read_setting(const rd_kafka_ConfigEntry_t *entry, struct kafka_topic
         settings->retention_ms = strtoll(value, NULL, 10);
     else if (strcmp(name, "max.compaction.lag.ms") == 0)
         settings->max_compaction_lag_ms = strtoll(value, NULL, 10);
+    else if (strcmp(name, "message.timestamp.after.max.ms") == 0)
+        settings->timestamp_after_max_ms = strtoll(value, NULL, 10);
 }
 
 enum kafka_answer kafka_admin_describe(struct kafka_admin *admin, const char *topic,
@@ -188,6 +190,7 @@ enum kafka_answer kafka_admin_create(struct kafka_admin *admin, const struct kaf
     set_number(wanted, "max.message.bytes", topic->settings.max_message_bytes);
     set_number(wanted, "retention.ms", topic->settings.retention_ms);
     set_number(wanted, "max.compaction.lag.ms", topic->settings.max_compaction_lag_ms);
+    set_number(wanted, "message.timestamp.after.max.ms", topic->settings.timestamp_after_max_ms);
 
     struct request request = request_new(admin, CREATE_TIMEOUT_MS);
     rd_kafka_AdminOptions_set_operation_timeout(request.options, CREATE_TIMEOUT_MS, NULL, 0);

@@ -47,6 +47,11 @@ static enum record_status admit(const struct chunk *chunk, const struct accepted
         return RECORD_REJECTED;
     }
     const struct kafka_record *record = each->origin.record;
+    if (!record->key.data && chunk->term->outlet.topics->written[TOPIC_OUTPUT].needs_keys) {
+        *fault =
+            (struct record_fault){"missing_key", "the record has no key, and the output topic is compacted"};
+        return RECORD_REJECTED;
+    }
     if (!fits(chunk->term, record->key.size + record->value.size, "", fault))
         return RECORD_REJECTED;
     return record_batch_add(chunk->term->batch, record->value, each->origin.timestamp_ms, fault);

@@ -229,9 +229,12 @@ static canond_status take_record(struct follower *follower, const struct kafka_r
     canond_status status = check_identity(follower, identity, error);
     if (status != CANOND_OK)
         return status;
-    if (record->offset == follower->resumed_at && !is_marker)
+    /* Tombstones may have gone with the marker, and the folder would keep the erased text that they delete.
+     */
+    if (follower->resumed_at >= 0 && !follower->shard->marked &&
+        !(is_marker && record->offset == follower->resumed_at))
         return error_status(error, CANOND_DAMAGED,
-                            "the changelog is not the one that the folder has followed");
+                            "the changelog has been compacted past the folder's place in it");
     if (follower->resumed_at < 0 && !follower->from_nothing)
         return error_status(error, CANOND_DAMAGED,
                             "the folder does not know how much of it is in the changelog");

@@ -109,6 +109,27 @@ static enum kafka_answer describe(struct inspection *inspection, const struct to
     return KAFKA_ANSWERED;
 }
 
+static int64_t greater(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* The output should take, and keep, whatever any input does. */
+static void widen_to_input(struct kafka_new_topic *output, int32_t partitions,
+                           const struct kafka_topic_settings *input)
+{
+    struct kafka_topic_settings *own = &output->settings;
+    if (output->partitions == 0)
+        *own = *input;
+    if (strcmp(own->cleanup_policy, input->cleanup_policy) != 0)
+        snprintf(own->cleanup_policy, sizeof own->cleanup_policy, "delete");
+    bool for_ever = own->retention_ms < 0 || input->retention_ms < 0;
+    own->retention_ms = for_ever ? -1 : greater(own->retention_ms, input->retention_ms);
+    own->max_message_bytes = greater(own->max_message_bytes, input->max_message_bytes);
+    own->timestamp_after_max_ms = greater(own->timestamp_after_max_ms, input->timestamp_after_max_ms);
+    output->partitions = (int32_t)greater(output->partitions, partitions);
+}
+
 static enum kafka_answer inspect_input(struct inspection *inspection, struct topic *topic,
                                        canond_error *error)
 {
@@ -121,18 +142,7 @@ static enum kafka_answer inspect_input(struct inspection *inspection, struct top
     }
     struct kafka_topic_settings settings = {0};
     answer = describe(inspection, topic, &settings, error);
-    struct kafka_new_topic *like = &inspection->like_input;
-    if (like->partitions == 0)
-        like->settings = settings;
-    if (strcmp(like->settings.cleanup_policy, settings.cleanup_policy) != 0)
-        like->settings.cleanup_policy[0] = '\0';
-    if (settings.retention_ms < 0 ||
-        (like->settings.retention_ms >= 0 && settings.retention_ms > like->settings.retention_ms))
-        like->settings.retention_ms = settings.retention_ms;
-    if (settings.max_message_bytes > like->settings.max_message_bytes)
-        like->settings.max_message_bytes = settings.max_message_bytes;
-    if (topic->partitions > like->partitions)
-        like->partitions = topic->partitions;
+    widen_to_input(&inspection->like_input, topic->partitions, &settings);
     FIND(inspection, TOPIC_FINE, "%s: %d partitions", topic->name, topic->partitions);
     return answer;
 }
@@ -145,9 +155,7 @@ static struct kafka_new_topic plan_topic(const struct inspection *inspection, en
     if (role == TOPIC_OUTPUT)
         plan = inspection->like_input;
     else if (role == TOPIC_REJECTED)
-        plan.settings.max_message_bytes = input_bytes + ORIGIN_ROOM > LEAST_REJECTED_BYTES
-                                              ? input_bytes + ORIGIN_ROOM
-                                              : LEAST_REJECTED_BYTES;
+        plan.settings.max_message_bytes = greater(input_bytes + ORIGIN_ROOM, LEAST_REJECTED_BYTES);
     else
         plan.partitions = (int32_t)config->shards;
     if (role == TOPIC_ROUTED)
@@ -216,6 +224,7 @@ static enum kafka_answer inspect_written(struct inspection *inspection, enum top
     answer = describe(inspection, topic, &settings, error);
     if (settings.max_message_bytes > 0)
         topic->max_bytes = (size_t)settings.max_message_bytes;
+    topic->needs_keys = strstr(settings.cleanup_policy, "compact") != NULL;
     if (answer == KAFKA_ANSWERED)
         judge(inspection, role, &settings);
     return answer;

@@ -20,7 +20,8 @@ enum topic_role {
 struct topic {
     char name[KAFKA_TOPIC_SIZE];
     _Atomic int32_t partitions; /* 0 while it does not exist */
-    _Atomic size_t max_bytes;   /* of a batch */
+    size_t max_bytes;           /* of a batch */
+    bool needs_keys;
 };
 
 struct topics {

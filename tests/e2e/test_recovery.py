@@ -62,6 +62,7 @@ def test_a_lost_damaged_or_stale_folder_is_restored_from_a_compacted_changelog(
         running.stop()
         spoil(running.state)
         send(500, running.start())
+    assert "compacted past the folder's place" in running.log
 
 
 def test_it_refuses_to_go_on_with_another_dictionary(kafka, name, config, daemon, send, canond, tmp_path):

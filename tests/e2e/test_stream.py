@@ -26,7 +26,7 @@ CHICAGO = ROOT.parent / "shared/data/chicago.tsv"
 
 
 def test_a_record_comes_out_whole_with_its_answer(kafka, name, config, daemon):
-    kafka.create_topic(f"{name}.in", 3, {"retention.ms": -1})
+    kafka.create_topic(f"{name}.in", 3, {"retention.ms": -1, "message.timestamp.after.max.ms": 10**9})
     value = b'{"id": 1.10,  "address": "55 W Cermak Rd"}'
     sent = Record(value, b"k", [("trace", b"\x00\xff"), ("trace", None)], partition=2, timestamp=1_700_000_000_000)
     kafka.produce(f"{name}.in", [sent])
@@ -38,7 +38,8 @@ def test_a_record_comes_out_whole_with_its_answer(kafka, name, config, daemon):
     assert cluster.key.decode() == f"addresses:{answer(got)['cluster']}"
     assert cluster.json["canonical"] == "55 W Cermak Rd"
 
-    assert topic_settings(kafka, f"{name}.out")["retention.ms"] == "-1"
+    settings = topic_settings(kafka, f"{name}.out")
+    assert (settings["retention.ms"], settings["message.timestamp.after.max.ms"]) == ("-1", str(10**9))
     for topic in ("changelog", "clusters"):
         settings = topic_settings(kafka, f"{name}.{topic}")
         assert (settings["cleanup.policy"], settings["max.compaction.lag.ms"]) == ("compact", str(2 * 86_400_000))
@@ -103,6 +104,7 @@ def test_early_output_with_the_events_equals_a_fresh_lookup(kafka, name, config,
 
 
 def test_bad_records_are_rejected_whole_and_teach_nothing(kafka, name, config, daemon):
+    kafka.create_topic(f"{name}.in", 1, {"message.timestamp.after.max.ms": 10**9})
     kafka.create_topic(f"{name}.out", 1, {"max.message.bytes": 20_000, "cleanup.policy": "compact"})
 
     def order(address, size=0):
@@ -114,7 +116,8 @@ def test_bad_records_are_rejected_whole_and_teach_nothing(kafka, name, config, d
         9: (Record(order("3 Huge Road", 900_000), b"9"), "too_large"),
         20: (Record(order("4 Nearly Road", 19_820), b"20"), "too_large"),
         21: (Record(order("5 Nearly Road", 19_820), b"21"), "too_large"),
-        40: (Record(order("6 Keyless Road")), "refused_by_broker"),
+        30: (Record(order("6 Keyless Road")), "missing_key"),
+        40: (Record(order("7 Future Road"), b"40", timestamp=int(time.time() + 7200) * 1000), "refused_by_broker"),
     }
     unchanged = {5: None, 6: b"{}", 7: b'{"address": null}', 8: b'{"address": ""}'}
     strings = addresses(60)

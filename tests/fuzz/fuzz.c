@@ -14,7 +14,7 @@ static const struct target {
 } targets[] = {
     {"address", fuzz_address}, {"name", fuzz_name},   {"text", fuzz_text}, {"profile", fuzz_profile},
     {"facts", fuzz_facts},     {"image", fuzz_image}, {"json", fuzz_json}, {"avro", fuzz_avro},
-    {"config", fuzz_config},   {"table", fuzz_table}, {"http", fuzz_http},
+    {"config", fuzz_config},   {"table", fuzz_table}, {"http", fuzz_http}, {"pipeline", fuzz_pipeline},
 };
 
 static const struct target *chosen;

@@ -20,6 +20,7 @@ void fuzz_avro(canond_bytes input);
 void fuzz_config(canond_bytes input);
 void fuzz_table(canond_bytes input);
 void fuzz_http(canond_bytes input);
+void fuzz_pipeline(canond_bytes input);
 
 /* Each takes from the start of `input`, and gives nothing, or 0, once that is empty. */
 canond_bytes take_until(canond_bytes *input, char separator);
