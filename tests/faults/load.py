@@ -8,7 +8,6 @@ from confluent_kafka import OFFSET_BEGINNING, TopicPartition
 from harness import Kafka, labelled
 from harness.orders import orders
 
-FIRST_TIMESTAMP = 1_700_000_000_000
 DISTINCT = 200_000
 
 
@@ -35,9 +34,8 @@ class Load:
         oddities = {17: (order[:-9], "none"), 53: (None, "none"), 89: (without_address, tenant)}
         value, tenant = oddities.get(self.sent % 100, (order, tenant))
         headers = [("tenant", tenant)]  # for the checker
-        self._producer.produce(
-            self._topic, value, str(self.sent), timestamp=FIRST_TIMESTAMP + self.sent, headers=headers
-        )
+        # Timestamps are the present: a restarted broker forgets a producer of old ones, and takes its retries twice.
+        self._producer.produce(self._topic, value, str(self.sent), headers=headers)
         self.sent += 1
 
     def step(self) -> None:
