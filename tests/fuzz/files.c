@@ -32,7 +32,11 @@ void fuzz_config(canond_bytes input)
 void fuzz_table(canond_bytes input)
 {
     unsigned options = take_byte(&input);
-    struct table_layout layout = {.format = options & 3, .details = true, .keep_unmatched = options & 4};
+    static const enum table_format formats[] = {TABLE_LINES, TABLE_CSV, TABLE_CSV, TABLE_JSONL};
+    struct table_layout layout = {.format = formats[options & 3],
+                                  .separator = (options & 3) == 2 ? '\t' : 0,
+                                  .details = true,
+                                  .keep_unmatched = options & 4};
     if (layout.format != TABLE_LINES) {
         layout.no_header = options & 8 && layout.format != TABLE_JSONL;
         layout.fields[0] = layout.no_header ? "1" : "a";
