@@ -32,6 +32,15 @@ def pytest_configure(config):
         start_session_broker(config)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The slowest go first, so that no worker is left running one alone at the end."""
+    for item in items:
+        if {"kafka", "start_broker", "fault_run"} & set(item.fixturenames):
+            item.add_marker("kafka")
+    items.sort(key=lambda item: "fault_run" not in item.fixturenames)
+
+
 def pytest_terminal_summary(terminalreporter):
     reasons = (report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
     for reason, count in Counter(reason for reason in reasons if MISSING in reason).items():
