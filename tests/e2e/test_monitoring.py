@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -112,15 +113,13 @@ def test_without_a_broker_it_is_alive_but_not_ready(daemon, canond):
 
 def test_readiness_follows_the_broker(start_broker, daemon):
     broker = start_broker()
-    kafka = Kafka(broker.address)
-    kafka.produce("probe.in", [{"address": "14 Oak Ave"}])
+    Kafka(broker.address).create_topic("probe.in")
     api = Api(daemon(pipeline_config("probe", broker.address, http=listening())))
-    kafka.read("probe.out", 1, alive=[api.daemon])
     api.wait_ready("writer")
-    broker.kill()
+    broker.signal(signal.SIGSTOP)
     api.daemon.wait_until(lambda: api.probe("/readyz") == 503)
     assert api.probe("/healthz") == 200
-    broker.start()
+    broker.signal(signal.SIGCONT)
     api.wait_ready("writer")
 
 
