@@ -83,6 +83,7 @@ words:
     president: [pres, presidente, pdt, pdte]
     professor: [prof, professeur, profesor]
     bürgermeister: [bgm]
+    faubourg: [fbg]
     and: [und, et]
     new york: [nyc, new york city]
     санкт петербург: [спб]
@@ -165,7 +166,7 @@ words:
     rond point:
     prom: [promenade]
     calle: [c, cl, cll, carrer, c/e]
-    paseo: [pso, passeig, pg]
+    paseo: [p, pso, passeig, pg]
     camino: [cno, camí]
     carretera: [ctra, carr]
     carrera: [cra, kr]
@@ -182,7 +183,7 @@ words:
     largo: [l.go, lgo]
     lungomare:
     contrada: [c.da]
-    st: [strada, str, straße]
+    str: [strada, straße]
     estrada: [estr]
     rodovia: [rod]
     ul: [ulica, ulitsa, ulice]
@@ -216,15 +217,15 @@ words:
     damm:
     ufer:
     chaussée:
-    laan:
-    gracht:
+    laan: [ln]
+    gracht: [gr]
     kade:
     singel:
     dijk:
     steeg:
     dreef:
     gata: [gatan, gaten, gade]
-    väg: [vägen, vej, veien, vei, vegen]
+    väg: [vägen, vej, veien, vei, vegen, vn]
     katu:
 
   # Words that often end the name of a street, and stay part of it.
@@ -341,9 +342,9 @@ words:
   house_suffix: [bis, ter, quater, hs, huis]
 
   ordinal:
-    1: [first]
-    2: [second]
-    3: [third]
+    1: [first, eerste, première, primero, primera]
+    2: [second, tweede, deuxième, segundo, segunda]
+    3: [third, derde, troisième, tercero, tercera]
     4: [fourth]
     5: [fifth]
     6: [sixth]

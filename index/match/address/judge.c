@@ -206,11 +206,21 @@ static void judge_name(struct trial *trial, struct backing backing)
     }
 }
 
+/* "Elm Hill" may be whole as it is, and lie next to "Elm Hill Road". */
+static bool ends_like_street(const struct trial *trial, const struct parts *parts)
+{
+    return last_word_classes(trial->evidence->profile, part(parts, ROLE_STREET)) & OF_CLASS(STREET_ENDING);
+}
+
 /* Between a known "Elm St" and a lone "Elm Ave", "Elm" is the first. */
 static uint32_t cost_of_type(const struct trial *trial, struct backing backing)
 {
-    uint32_t others = trial->findings.a.stated & OF_ROLE(TYPE) ? backing.a : backing.b;
-    return others && is_ample(trial) ? COST_DETAIL : COST_LEFT_OUT;
+    bool a_typed = trial->findings.a.stated & OF_ROLE(TYPE);
+    if ((a_typed ? backing.a : backing.b) && is_ample(trial))
+        return COST_DETAIL;
+    bool proven = !ends_like_street(trial, a_typed ? &trial->findings.b : &trial->findings.a) ||
+                  trial->findings.postcodes == POSTCODES_SAME || is_ample(trial);
+    return proven ? COST_LEFT_OUT : COST_UNPROVEN;
 }
 
 static void judge_street(struct trial *trial)

@@ -86,10 +86,7 @@ static struct span town_of(const canond_profile *profile, struct span place)
     struct span town = {place.text, 0};
     while (place.size) {
         struct span name = span_take(&place, ',');
-        const char *space = memrchr(name.text, ' ', name.size);
-        if (!space ||
-            !(span_classes(profile, (struct span){space + 1, (size_t)(name.text + name.size - space - 1)}) &
-              OF_CLASS(STREET_TYPE)))
+        if (!(last_word_classes(profile, name) & OF_CLASS(STREET_TYPE)))
             town = name;
     }
     return town;

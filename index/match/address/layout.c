@@ -18,11 +18,13 @@ const struct lexeme *scan_joined_type(const struct scan *scan, const struct toke
     if (token->classes || token->shape != SHAPE_WORD || token->size < SHORTEST_STEM + SHORTEST_JOINED_TYPE)
         return NULL;
     size_t size = token->size - SHORTEST_STEM;
-    for (size = size < LONGEST_JOINED_TYPE ? size : LONGEST_JOINED_TYPE; size >= SHORTEST_JOINED_TYPE;
-         size--) {
+    size_t shortest =
+        token[1].marks & MARK_DOT && token[1].digits ? 2 : SHORTEST_JOINED_TYPE; /* "Goethepl. 7" */
+    for (size = size < LONGEST_JOINED_TYPE ? size : LONGEST_JOINED_TYPE; size >= shortest; size--) {
         const struct lexeme *lexeme =
             lexicon_find(&scan->profile->lexicon, token->text + token->size - size, size);
-        if (lexeme && lexeme->classes & OF_CLASS(JOINED_TYPE))
+        if (lexeme && lexeme->classes & OF_CLASS(JOINED_TYPE) &&
+            !(lexeme->classes & OF_CLASS(ORDINAL_ENDING)))
             return lexeme;
     }
     return NULL;

@@ -74,7 +74,8 @@ static bool is_postcode(const struct scan *scan, unsigned at)
                token->size == 6;
     /* With no house before it, it could be one: "Perry Highway, 10441". */
     bool in_first_segment = !(scan->breaks & token_range(2, at));
-    bool after_street = scan->types & token_range(0, at - 1);
+    bool after_street =
+        scan->types & token_range(2, at - 1) && !(scan->tokens[1].classes & OF_CLASS(LEADING_TYPE));
     if (in_first_segment && !after_street)
         return token->digits >= 5 &&
                (scan_continues(scan, at + 1) || (at > 2 && previous->classes & OF_CLASS(REGION)));
@@ -124,7 +125,9 @@ static bool is_past_street(const struct scan *scan, unsigned at)
         (scan->breaks & token_range(2, at) && !set_has(scan->numbers & scan->breaks, 1) && !ambiguous &&
          !(scan->numbers & scan->free & token_range(scan_run_start(scan, at), at))))
         return true;
-    return !ambiguous && token->size <= 3 && at > 3 && set_has(scan_role(scan, ROLE_POSTCODE), at + 1);
+    return !ambiguous && token->size <= 3 && at > 3 && !set_has(scan->free, at + 1) &&
+           !(token->classes & OF_CLASS(CARDINAL)) &&
+           !(scan->tokens[at - 1].classes & (OF_CLASS(ARTICLE) | OF_CLASS(LEADING_TYPE)));
 }
 
 static bool repeats(const struct scan *scan, unsigned at, enum role role, unsigned class)

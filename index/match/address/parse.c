@@ -35,8 +35,9 @@ static bool drop_placeholders(struct scan *scan)
 
 static bool is_placeholder(const canond_profile *profile, const struct words *words)
 {
-    char text[2 * LEXICON_MAX_TEXT];
-    size_t size = 0;
+    const struct lexeme *first = lexicon_find(&profile->lexicon, word_text(words, words->word), words->word[0].size);
+ if (!first || first->longest < words->count) return false;
+ char text[2 * LEXICON_MAX_TEXT]; size_t size = 0;
     for (const struct word *word = words->word; word < words->word + words->count; word++) {
         if (size + word->size > LEXICON_MAX_TEXT)
             return false;
@@ -44,7 +45,7 @@ static bool is_placeholder(const canond_profile *profile, const struct words *wo
         size += word->size;
         text[size++] = ' ';
     }
-    return !size || span_classes(profile, (struct span){text, size - 1}) & OF_CLASS(PLACEHOLDER);
+    return span_classes(profile, (struct span){text, size - 1}) & OF_CLASS(PLACEHOLDER);
 }
 
 /* Sixteen bytes at a time: there is room to spare on both sides. */
@@ -132,9 +133,7 @@ uint8_t address_parse(const canond_profile *profile, canond_bytes text, struct p
 {
     struct words words;
     words_split(&words, text.data, text.size);
-    bool house_first = words.count > 1 && words.word[0].kind == WORD_DIGITS &&
-                       words.word[1].kind == WORD_LETTERS && words.count > 4;
-    if (!house_first && is_placeholder(profile, &words))
+    if (!words.count || is_placeholder(profile, &words))
         return 0;
     const struct word *last = &words.word[words.count - 1];
     if (last->start + last->size + words.count > SCAN_MAX_BYTES)

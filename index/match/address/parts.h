@@ -162,6 +162,15 @@ static inline uint32_t span_classes(const canond_profile *profile, struct span w
     return lexeme ? lexeme->classes : 0;
 }
 
+/* 0 for a name of one word. */
+static inline uint32_t last_word_classes(const canond_profile *profile, struct span name)
+{
+    const char *space = memrchr(name.text, ' ', name.size);
+    return space
+               ? span_classes(profile, (struct span){space + 1, (size_t)(name.text + name.size - space - 1)})
+               : 0;
+}
+
 static inline bool is_digit(char byte)
 {
     return (unsigned)(byte - '0') < 10;

@@ -26,6 +26,8 @@ static void take_flat_word(struct scan *scan, unsigned at)
             scan_drop(scan, at);
             return;
         }
+    } else if (token->classes & OF_CLASS(CARDINAL)) {
+        token_standardise(token, CLASS_CARDINAL);
     } else if (token->classes & OF_CLASS(ARTICLE) && token->size > 1) {
         scan_drop(scan, at);
         return;
@@ -63,13 +65,18 @@ static bool surely_marks_flat(const struct token *token)
     return token->classes & MARKS_FLAT && !(token->classes & (OF_CLASS(ARTICLE) | OF_CLASS(STREET_ENDING)));
 }
 
-static bool ends_like_flat(const struct scan *scan, unsigned start, unsigned end)
+static bool names_flat(const struct token *token)
+{
+    return token->classes & OF_CLASS(UNIT) && token->size > 3;
+}
+
+static bool describes_flat(const struct scan *scan, unsigned start, unsigned end)
 {
     const struct token *last = &scan->tokens[end - 1];
     for (unsigned at = start; at < end; at++)
-        if (surely_marks_flat(&scan->tokens[at]))
+        if (surely_marks_flat(&scan->tokens[at]) || (at == start && names_flat(&scan->tokens[at])))
             return true;
-    return (last->classes & OF_CLASS(UNIT) && last->size > 2) ||
+    return names_flat(last) ||
            (end == start + 1 &&
             (token_is_letter(last) || (last->classes & OF_CLASS(QUALIFIER) && scan->stated & FLAT_ROLES)));
 }
@@ -78,7 +85,7 @@ static void read_leading_words(struct scan *scan, unsigned start, unsigned end, 
 {
     uint32_t classes = scan_classes(scan, start, end);
     /* With no house number a building has to agree anyway, and its name may be misspelled. */
-    if (ends_like_flat(scan, start, end) &&
+    if (describes_flat(scan, start, end) &&
         (scan->stated & (OF_ROLE(HOUSE) | FLAT_ROLES) || end <= start + 2)) {
         for (unsigned at = start; at < end; at++)
             take_flat_word(scan, at);
@@ -158,6 +165,8 @@ static bool is_flat_word(const struct scan *scan, unsigned at, unsigned start, u
     if (token_is_letter(token))
         return first && (last || after_flat || token->marks & MARK_HASH ||
                          (!token->classes && !(next->marks & (MARK_DOT | MARK_APOSTROPHE))));
+    if (token->classes & OF_CLASS(CARDINAL) && first && last)
+        return true;
     if (token->marks & MARK_HASH ||
         (after_flat && token[-1].classes & ANY_UNIT && token[-1].shape == SHAPE_WORD))
         return true; /* "Suite Alpha" */

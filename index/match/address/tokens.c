@@ -3,6 +3,7 @@
 #include "index/match/address/scan.h"
 
 #define BREAK_MARKS (MARK_COMMA | MARK_OPEN | MARK_CLOSE)
+#define MOST_TOKENS_A_WORD 3
 #define LINK_MARKS (MARK_HYPHEN | MARK_SLASH)
 #define TAKES_NUMBER (ANY_UNIT | OF_CLASS(NUMBER_SIGN) | OF_CLASS(ROUTE) | OF_CLASS(PO_BOX))
 
@@ -248,6 +249,10 @@ static void take_number_parts(struct reader *reader, struct token *token)
         } else if (word->before & LINK_MARKS && !(word->before & ~(LINK_MARKS | MARK_SPACE))) {
             if (!take_linked(reader, token))
                 return;
+        } else if (word->size == 2 && !memcmp(text_of(reader, word), "to", 2) &&
+                   starts_with_digit(reader, word + 1)) {
+            reader->next++;
+            take_next(reader, token, '-');
         } else if (token->size == token->digits && takes_suffix(reader, word)) {
             take_next(reader, token, 0);
         } else {
@@ -368,9 +373,30 @@ static void read_code(struct reader *reader, struct token token)
     push(reader->scan, token);
 }
 
+/* "4к2" is a house, a label and a block. */
+static bool take_labelled(struct reader *reader, struct token token)
+{
+    size_t end = token.digits;
+    while (end < token.size && !is_digit(token.text[end]))
+        end++;
+    struct span label = {token.text + token.digits, end - token.digits};
+    if (end == token.size || label.size < 2 || !(span_classes(reader->scan->profile, label) & ANY_UNIT))
+        return false;
+    push(reader->scan, (struct token){.text = token.text,
+                                      .size = token.digits,
+                                      .marks = token.marks,
+                                      .shape = SHAPE_NUMBER,
+                                      .digits = token.digits});
+    push_word(reader, token_from(token, token.digits), label.size);
+    read_number(reader, token_from(token, end));
+    return true;
+}
+
 /* "123Main" and "2ndFloor" are two tokens each. */
 static void read_numbered(struct reader *reader, struct token token)
 {
+    if (take_labelled(reader, token))
+        return;
     size_t digits = token.digits, letters = token.size - digits;
     const char *word = token.text + digits;
     bool plain = letters >= 4 && !((uint8_t)word[0] & 0x80 && letters < 8);
@@ -399,7 +425,7 @@ bool scan_tokens(struct scan *scan, const struct words *words)
 {
     struct reader reader = {scan, words, words->word, words->word + words->count};
     while (reader.next < reader.end) {
-        if (scan->last + 2 > SCAN_MAX_TOKENS)
+        if (scan->last + MOST_TOKENS_A_WORD > SCAN_MAX_TOKENS)
             return false;
         const struct word *word = reader.next++;
         struct token token = {.text = word_text(words, word), .size = word->size, .marks = word->before};

@@ -39,7 +39,7 @@ static bool is_house(const struct scan *scan, unsigned label)
     if (scan_continues(scan, label + 2) &&
         scan_classes(scan, label + 2, scan_run_end(scan, label + 2)) & ANY_TYPE)
         return !(scan->numbers & token_range(label + 2, scan_run_end(scan, label + 2)));
-    return before->shape == SHAPE_WORD && set_has(scan->free, label - 1) &&
+    return scan->tokens[label].size > 3 && before->shape == SHAPE_WORD && set_has(scan->free, label - 1) &&
            !(before->classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(STREET_ENDING) | OF_CLASS(BUILDING)));
 }
 
@@ -60,6 +60,18 @@ static void join_identifier(struct scan *scan, unsigned at)
     if (letter_after || number_after) {
         scan_extend(scan, token, 0, next->text, next->size);
         scan_drop(scan, at + 1);
+    }
+}
+
+/* "Postfach 10 20 30" */
+static void join_digit_pairs(struct scan *scan, unsigned first)
+{
+    struct token *token = &scan->tokens[first];
+    for (unsigned at = first + 1; scan_continues(scan, at) && scan->tokens[at].shape == SHAPE_NUMBER &&
+                                  scan->tokens[at].size == 2 && scan->tokens[at + 1].shape != SHAPE_WORD;
+         at++) {
+        scan_extend(scan, token, 0, scan->tokens[at].text, 2);
+        scan_drop(scan, at);
     }
 }
 
@@ -125,7 +137,7 @@ static void read_labelled(struct scan *scan, unsigned label, unsigned class, enu
         scan_drop(scan, label);
     else
         scan_assign(scan, label, role);
-    join_identifier(scan, label + 1);
+    (role == ROLE_BOX ? join_digit_pairs : join_identifier)(scan, label + 1);
     scan_assign(scan, label + 1, role);
 }
 
