@@ -35,9 +35,12 @@ static bool drop_placeholders(struct scan *scan)
 
 static bool is_placeholder(const canond_profile *profile, const struct words *words)
 {
-    const struct lexeme *first = lexicon_find(&profile->lexicon, word_text(words, words->word), words->word[0].size);
- if (!first || first->longest < words->count) return false;
- char text[2 * LEXICON_MAX_TEXT]; size_t size = 0;
+    const struct lexeme *first =
+        lexicon_find(&profile->lexicon, word_text(words, words->word), words->word[0].size);
+    if (!first || first->longest < words->count)
+        return false;
+    char text[2 * LEXICON_MAX_TEXT] = {0};
+    size_t size = 0;
     for (const struct word *word = words->word; word < words->word + words->count; word++) {
         if (size + word->size > LEXICON_MAX_TEXT)
             return false;
@@ -115,6 +118,21 @@ static uint8_t write_plain(const struct words *words, struct phrase_builder *phr
     return 0;
 }
 
+/* A bare number after the type stays, since it may be the street's: "Tampines Avenue 3". Returns whether
+ * there was a flat. */
+static bool drop_flat(struct scan *scan)
+{
+    token_set flat = scan_role(scan, ROLE_UNIT) | scan_role(scan, ROLE_FLOOR);
+    if (!flat || !(scan->stated & (OF_ROLE(HOUSE) | OF_ROLE(STREET))))
+        return false;
+    token_set kept = scan_role(scan, ROLE_UNIT) & scan_role(scan, ROLE_TYPE) << 1;
+    const struct token *token = &scan->tokens[kept ? set_first(kept) : 0];
+    kept = token->shape == SHAPE_NUMBER && token->marks == MARK_SPACE ? kept : 0;
+    scan->stated &= ~(OF_ROLE(UNIT) | OF_ROLE(FLOOR));
+    scan_assign_set(scan, kept, ROLE_OTHER);
+    return flat != kept;
+}
+
 /* A place that only names a cross street, or may be a firm's name, completes nothing. */
 static uint8_t fullness(const struct scan *scan, bool names_flat)
 {
@@ -153,12 +171,9 @@ uint8_t address_parse(const canond_profile *profile, canond_bytes text, struct p
         scan_street(&scan);
         scan_rest(&scan);
     }
-    uint32_t left_out = 0;
-    if (profile->settings[SETTING_LEVEL] == LEVEL_BUILDING &&
-        scan.stated & (OF_ROLE(HOUSE) | OF_ROLE(STREET)))
-        left_out = scan.stated & (OF_ROLE(UNIT) | OF_ROLE(FLOOR));
-    for (uint32_t roles = scan.stated & ~left_out; roles; roles &= roles - 1)
+    bool names_flat = profile->settings[SETTING_LEVEL] == LEVEL_BUILDING && drop_flat(&scan);
+    for (uint32_t roles = scan.stated; roles; roles &= roles - 1)
         if (!write_term(&scan, (enum role)set_first(roles), phrase))
             return write_plain(&words, phrase);
-    return phrase->size ? fullness(&scan, left_out != 0) : write_plain(&words, phrase);
+    return phrase->size ? fullness(&scan, names_flat) : write_plain(&words, phrase);
 }
