@@ -7,24 +7,38 @@
 #include "connectors/error.h"
 
 #define MAX_DIAL_MS 2000
+#define MAX_FRAMING 32 /* bytes around one argument, or before the first */
 
-static void add_length(struct buffer *bytes, char type, size_t length)
+static char *write_length(char *at, char type, size_t length)
 {
-    buffer_append_byte(bytes, type);
-    buffer_append_decimal(bytes, length);
-    buffer_append(bytes, "\r\n", 2);
+    *at++ = type;
+    for (size_t rest = length; rest >= 10; rest /= 10)
+        at++;
+    char *end = at + 1;
+    do
+        *at-- = (char)('0' + length % 10);
+    while (length /= 10);
+    return mempcpy(end, "\r\n", 2);
 }
 
-/* hiredis would allocate each command and print each length with sprintf, at several times the cost. */
+/* hiredis would allocate each command and print each length with sprintf. */
 void redis_batch_add(struct redis_batch *batch, const canond_bytes *arguments, size_t count)
 {
-    add_length(&batch->bytes, '*', count);
-    for (size_t i = 0; i < count; i++) {
-        add_length(&batch->bytes, '$', arguments[i].size);
-        buffer_append_bytes(&batch->bytes, arguments[i]);
-        buffer_append(&batch->bytes, "\r\n", 2);
-    }
+    size_t most = MAX_FRAMING * (count + 1);
+    for (size_t i = 0; i < count; i++)
+        most += arguments[i].size;
     batch->count++;
+    char *at = buffer_reserve(&batch->bytes, most);
+    if (!at)
+        return;
+    at = write_length(at, '*', count);
+    for (size_t i = 0; i < count; i++) {
+        at = write_length(at, '$', arguments[i].size);
+        if (arguments[i].size)
+            at = mempcpy(at, arguments[i].data, arguments[i].size);
+        at = mempcpy(at, "\r\n", 2);
+    }
+    batch->bytes.size = (size_t)(at - batch->bytes.data);
 }
 
 void redis_batch_clear(struct redis_batch *batch)

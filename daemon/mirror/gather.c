@@ -1,6 +1,6 @@
 #include "daemon/mirror/gather.h"
 
-#define SLICE 512 /* keys; about a tenth of a millisecond under the lock */
+#define SLICE 512 /* keys; a cluster's members are never split, so one may make it longer */
 
 struct gatherer {
     struct keys *keys;
@@ -38,14 +38,34 @@ static canond_dictionary *turn_to(struct state *state, size_t index, struct gath
     return engine;
 }
 
-/* A string that has been erased since gets the answer of its neighbours, and then its deletion. */
-static bool gather_string(struct state *state, const struct changed_string *string, struct keys *keys)
+static bool look_up(struct state *state, size_t dictionary, const canond_input *inputs, size_t count,
+                    struct keys *keys)
 {
-    struct gatherer gatherer = {.keys = keys, .inputs = &string->input};
-    canond_dictionary *engine = turn_to(state, string->dictionary, &gatherer);
-    if (string->erased)
-        return on_answer(&gatherer, 0, &(canond_answer){0});
-    return engine && canond_lookup(engine, &string->input, 1, on_answer, &gatherer) == CANOND_OK;
+    struct gatherer gatherer = {.keys = keys, .inputs = inputs};
+    canond_dictionary *engine = turn_to(state, dictionary, &gatherer);
+    return engine && canond_lookup(engine, inputs, count, on_answer, &gatherer) == CANOND_OK;
+}
+
+/* Runs of strings are looked up together, which lets the engine fetch ahead. A string that has been erased
+ * since gets the answer of its neighbours, and then its deletion. */
+static bool gather_strings(struct state *state, struct changes *changes, size_t most, struct keys *keys)
+{
+    canond_input run[SLICE];
+    size_t count = 0, dictionary = 0;
+    for (struct changed_string string; most-- && changes_next_string(changes, &string);) {
+        if (string.erased || string.dictionary != dictionary) {
+            if (!look_up(state, dictionary, run, count, keys))
+                return false;
+            count = 0;
+            dictionary = string.dictionary;
+            keys->dictionary = state_dictionary_name(state_dictionary_at(state, dictionary));
+        }
+        if (string.erased)
+            keys_write_string(keys, string.input.scope, string.input.string, &(canond_answer){0});
+        else
+            run[count++] = string.input;
+    }
+    return look_up(state, dictionary, run, count, keys);
 }
 
 static bool gather_cluster(struct state *state, const struct changed_cluster *changed, struct keys *keys)
@@ -64,15 +84,14 @@ static bool gather_cluster(struct state *state, const struct changed_cluster *ch
 
 bool gather_changes(struct state *state, struct changes *changes, struct keys *keys)
 {
-    struct changed_string string;
     struct changed_cluster cluster;
     size_t full = keys->batch->count + SLICE;
     bool sound = true;
     state_lock(state);
     while (sound && keys->batch->count < full && changes_next_cluster(changes, &cluster))
         sound = gather_cluster(state, &cluster, keys);
-    while (sound && keys->batch->count < full && changes_next_string(changes, &string))
-        sound = gather_string(state, &string, keys);
+    if (sound && keys->batch->count < full)
+        sound = gather_strings(state, changes, full - keys->batch->count, keys);
     state_unlock(state);
     return sound;
 }

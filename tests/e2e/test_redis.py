@@ -1,6 +1,7 @@
 """The Redis mirror, against a real redis-server."""
 
 import json
+import random
 import signal
 
 import pytest
@@ -186,6 +187,26 @@ def test_keys_name_their_scope(kafka, name, redis_server, stream_mirror):
     for scope, answer in zip(("a", "b%3As%3A%25"), answers, strict=True):
         expected = {"7 Mill Lane": ("7 Mill Lane", answer["cluster"])}
         api.daemon.wait_until(lambda s=scope, e=expected: mirrored(client, f"{KEYS}in:{s}:") == e)
+
+
+def test_a_record_that_kafka_refuses_leaves_nothing_in_redis(canond, kafka, name, redis_server, stream_mirror):
+    kafka.create_topic(f"{name}.out", config={"max.message.bytes": 2000})
+    api = stream_mirror()
+    api.daemon.wait_log("is filled")
+    large = {"address": "9 Oak Road", "padding": random.Random(1).randbytes(4000).hex()}
+    kafka.produce(f"{name}.in", [large, {"address": "7 Mill Lane"}])
+    kafka.read(f"{name}.out", 1)
+    assert set(wait_equal(canond, api, redis_server.client())) == {"7 Mill Lane"}
+
+
+def test_each_dictionary_has_its_own_keys(kafka, name, redis_server, stream_mirror):
+    api = stream_mirror(fields=[{"path": path, "dictionary": path, "profile": "text"} for path in "ab"])
+    api.daemon.wait_log("is filled")
+    kafka.produce(f"{name}.in", [{"a": "apple", "b": "banana"}, {"b": "cherry"}, {"a": "damson", "b": "apple"}])
+    kafka.read(f"{name}.out", 3)
+    Api(api.daemon, "b").post("forget", string="apple")
+    expected = {"canond:a:s:apple", "canond:a:s:damson", "canond:b:s:banana", "canond:b:s:cherry"}
+    api.daemon.wait_until(lambda: set(redis_server.client().keys("canond:?:s:*")) == expected)
 
 
 def test_user_password_database_prefix_and_socket(start_redis, serve_mirror, tmp_path_factory):
