@@ -25,7 +25,7 @@ canond_status dictionary_renew(struct state_dictionary *dictionary, canond_error
     if (dictionary->engine)
         canond_dictionary_free(dictionary->engine);
     dictionary->engine = canond_dictionary_new(&dictionary->options);
-    dictionary->tail_bytes = 0;
+    dictionary->tail_bytes = dictionary->image_size = 0;
     dictionary->unsettled = false;
     return dictionary->engine ? CANOND_OK : dictionary_fail(dictionary, CANOND_NO_MEMORY, error);
 }

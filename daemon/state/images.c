@@ -10,10 +10,15 @@
 static_assert(STATE_MAX_DICTIONARIES <= IMAGE_MAX_DICTIONARIES, "every dictionary can have an image");
 
 #define CLOSING_TAIL_BYTES ((uint64_t)128 << 10)
-#define CLOSING_TAIL_SHARE 256 /* of the dictionary's memory */
+#define CLOSING_TAIL_SHARE 256 /* of the last image's size */
 #define RUNNING_TAIL_BYTES ((uint64_t)32 << 20)
 #define RUNNING_TAIL_SHARE 8
 #define CHILD_NICENESS 10
+
+static uint64_t memory_of(const struct state_dictionary *dictionary)
+{
+    return canond_statistics_get(dictionary->engine).memory_bytes;
+}
 
 static bool is_usable(const struct state *state, unsigned number, struct image_label *label)
 {
@@ -42,6 +47,7 @@ canond_status images_load(struct state_dictionary *dictionary, uint64_t *sequenc
     if (image_read(&state->folder, dictionary->number, dictionary->engine, lazy ? &dictionary->image : NULL,
                    error)) {
         *sequence = label.sequence;
+        dictionary->image_size = memory_of(dictionary);
         return CANOND_OK;
     }
     state_notice(state, "%s, so the dictionary is rebuilt from its facts", error->message);
@@ -52,8 +58,7 @@ canond_status images_load(struct state_dictionary *dictionary, uint64_t *sequenc
 
 static bool is_due(const struct state_dictionary *dictionary, uint64_t bytes, uint64_t share)
 {
-    return dictionary->tail_bytes >= bytes &&
-           dictionary->tail_bytes - bytes >= canond_statistics_get(dictionary->engine).memory_bytes / share;
+    return dictionary->tail_bytes >= bytes + dictionary->image_size / share;
 }
 
 static bool write_image(const struct state_dictionary *dictionary, const struct directory *folder,
@@ -96,6 +101,7 @@ void images_refresh(struct state *state)
         if (!is_due(*each, bytes, RUNNING_TAIL_SHARE) || writer_in_trouble(state->writer, &error))
             continue;
         state->imaged = *each;
+        (*each)->image_size = memory_of(*each);
         state->imaged_bytes = (*each)->tail_bytes;
         (*each)->tail_bytes = 0; /* after a failure too, so that the next try waits */
         if (!child_start(&state->imaging, write_as_child, *each, &error))
@@ -118,7 +124,7 @@ bool images_erase(struct state_dictionary *dictionary, canond_error *error)
     struct state *state = dictionary->state;
     images_cancel(state);
     if (image_exists(&state->folder, dictionary->number))
-        dictionary->tail_bytes += canond_statistics_get(dictionary->engine).memory_bytes;
+        dictionary->tail_bytes += memory_of(dictionary);
     return image_remove(&state->folder, dictionary->number, error);
 }
 

@@ -17,6 +17,7 @@ struct state_dictionary {
     canond_dictionary *engine;
     struct image_file *image; /* from which the engine is still being read */
     bool unsettled;
+    uint64_t image_size; /* unpacked */
     uint64_t tail_bytes; /* of its facts that no image covers */
 };
 
