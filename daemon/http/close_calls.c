@@ -221,13 +221,16 @@ static canond_status find_other_side(struct question *question, canond_dictionar
     if (status != CANOND_OK || !explanation.known)
         return status;
     question->cluster = explanation.answer.cluster;
-    if (entry->call.joined)
+    /* Where the string has the canonical form's own words, the doubt is about its nearest fellow member. */
+    bool central =
+        explanation.answer.match == CANOND_MATCH_EXACT || explanation.answer.match == CANOND_MATCH_NORMALISED;
+    if (entry->call.joined && !central)
         set_other_side(question, question->cluster, explanation.answer.canonical);
     for (size_t i = 0; i < explanation.neighbour_count; i++) {
         const canond_neighbour *neighbour = &explanation.neighbours[i];
-        if (entry->call.joined && neighbour->chosen && bytes_equal(question->other, entry->string))
-            question->other = neighbour->nearest;
-        if (!question->other_cluster && !neighbour->chosen && !neighbour->refused &&
+        if (entry->call.joined && central && neighbour->chosen)
+            set_other_side(question, question->cluster, neighbour->nearest);
+        if (!entry->call.joined && !question->other_cluster && !neighbour->chosen && !neighbour->refused &&
             !is_settled(question->queue, pair_of(question->cluster, neighbour->cluster)))
             set_other_side(question, neighbour->cluster, neighbour->canonical);
     }

@@ -12,7 +12,7 @@ import jsonschema
 import pytest
 import yaml
 
-from harness import ROOT, free_port
+from harness import ROOT, free_port, labelled
 from harness.api import Api
 
 CERMAK, OAK, ELM = "55 W Cermak Rd", "14 Oak Ave", "900 Elm St Apt 3"
@@ -144,6 +144,13 @@ def test_clusters_spelled_almost_alike_are_asked_about_until_a_rule_settles_them
     assert alike() == []
     api.call("DELETE", f"rules/{rule['id']}")
     assert len(alike()) == 1
+
+
+def test_no_close_call_is_between_spellings_with_the_same_words(serve):
+    strings = labelled.generate("address", 3000, 1).texts()
+    api = serve(strings + [string.swapcase() for string in strings])
+    joined = [call for call in api.get("close-calls", limit=500)["calls"] if call["kind"] == "joined"]
+    assert joined and [call for call in joined if call["string"].upper() == call["other"].upper()] == []
 
 
 def test_bad_requests_name_their_cause(api):
