@@ -3,7 +3,7 @@
 #include <string.h>
 
 #define EXACT_UNITS 512
-#define SIZE_CLASSES (EXACT_UNITS + 64)
+#define SIZE_CLASSES (EXACT_UNITS + 8 * 64)
 
 void heap_init(struct heap *heap, struct memory *memory)
 {
@@ -16,9 +16,10 @@ static size_t size_class(size_t size, size_t *units)
     *units = size ? (size + HEAP_UNIT - 1) / HEAP_UNIT : 1;
     if (*units < EXACT_UNITS)
         return *units;
-    size_t bits = 64 - (size_t)__builtin_clzll(*units - 1);
-    *units = (size_t)1 << bits;
-    return EXACT_UNITS + bits;
+    size_t shift = 60 - (size_t)__builtin_clzll(*units - 1);
+    size_t steps = ((*units - 1) >> shift) + 1; /* 9 to 16 */
+    *units = steps << shift;
+    return EXACT_UNITS + 8 * shift + steps - 9;
 }
 
 uint32_t heap_allocate(struct heap *heap, size_t size)

@@ -13,7 +13,7 @@ struct heap {
 };
 
 void heap_init(struct heap *heap, struct memory *memory);
-/* The block is zero. Blocks over 4 KiB are rounded up to a power of two. */
+/* The block is zero. Blocks over 4 KiB are rounded up by at most an eighth. */
 uint32_t heap_allocate(struct heap *heap, size_t size);
 /* `size` as it was allocated. */
 void heap_release(struct heap *heap, uint32_t block, size_t size);

@@ -154,11 +154,17 @@ static void make_pieces(struct keys *keys, const struct core *core)
         add_lone_pieces(keys, core);
         return;
     }
-    /* A long phrase has enough other words to be found by, unless only one end of it is rare. */
+    /* One word's pieces find the form whatever befalls the others. The last word stands in where the first
+     * may be too frequent to help: as a given name, or in a long prefix. */
+    unsigned first = 0;
     unsigned last = core->count - 1;
-    for (unsigned i = 0; i <= last; i += core->count > KEYS_MAX_PIECES / 2 ? last : 1)
-        if (wants_pieces(core->token[i]))
-            add_pieces(keys, core, i);
+    while (first <= last && !wants_pieces(core->token[first]))
+        first++;
+    if (first <= last)
+        add_pieces(keys, core, first);
+    if (first < last && wants_pieces(core->token[last]) &&
+        (core->count > 3 || core->token[first]->role == ROLE_PROPER))
+        add_pieces(keys, core, last);
     /* With no such word, "genral motors" must still meet "general motors". */
     if (!keys->ends.pieces) {
         add_pieces(keys, core, 0);

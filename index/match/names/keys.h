@@ -27,7 +27,7 @@ struct key {
     uint64_t sketch;
 };
 
-#define KEYS_MAX_PIECES 8
+#define KEYS_MAX_PIECES 4
 
 /* Keys end where the next kind begins. Those of `counted` words are not filed, only counted. */
 struct key_counts {

@@ -7,22 +7,22 @@
 enum {
     TEXT_BASE = -8,
     TEXT_SURPLUS_SLOPE = 8,
-    TEXT_MOST_SHARED = 896,
-    TEXT_FEWER_SLOPE = 10, /* of the side that has less of its own */
+    TEXT_MOST_SHARED = 720,
+    TEXT_FEWER_SLOPE = 14, /* of the side that has less of its own */
     TEXT_MORE_SLOPE = 2,
     TEXT_INSIDE_SLOPE = 2,
     TEXT_SET_OFF_SLOPE = 8, /* the weight of words that punctuation sets off from the shared ones */
-    TEXT_MOST_EXTRA = 480,
+    TEXT_MOST_EXTRA = 576,
     TEXT_MARKED_WORD = -112, /* a number or a word such as "not", next to the shared words */
-    TEXT_SIBLING = -80,      /* the same text but for one word */
+    TEXT_SIBLING = -64,      /* the same text but for one word */
     TEXT_REPLACED = -96,     /* real words in the place of others */
     TEXT_REPLACED_AT_END = -64,
-    TEXT_REPLACED_USES = 2,
+    TEXT_REPLACED_USES = 18,
     TEXT_MOST_IF_REPLACED = 48,
     TEXT_JUMP = -16,
     TEXT_STANDING_SLOPE = 16,
     TEXT_INVERTED = 48, /* "gloves, leather" */
-    TEXT_LINK = 48,
+    TEXT_LINK = 32,
     TEXT_TRUSTED_FORMS = 256, /* with fewer forms, there is no telling which words are rare */
     TEXT_DOUBT_SLOPE = 32,
 };
