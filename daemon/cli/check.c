@@ -1,5 +1,6 @@
-/* `canond check`: all that can be known before the service starts. It changes nothing. */
+/* `canond check`: all that can be known before the service starts. It creates and writes no topic. */
 #include "connectors/error.h"
+#include "connectors/kafka/producer.h"
 #include "connectors/records/registry.h"
 #include "daemon/cli/command.h"
 #include "daemon/cli/config_option.h"
@@ -12,6 +13,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    PATIENCE_MS = 15000
+};
 
 static void report(void *faults, enum topic_finding finding, const char *message)
 {
@@ -65,6 +70,25 @@ static void check_profiles(const struct config *config, unsigned *faults)
     }
 }
 
+/* Under an id of its own, since a shard's would fence the running writer. */
+static void check_transactions(const struct config *config, const struct cluster *cluster,
+                               const struct topics *topics, unsigned *faults)
+{
+    char id[KAFKA_TOPIC_SIZE];
+    snprintf(id, sizeof id, "%s.check", config->name);
+    struct kafka_producer_options options = {id, config->kafka.transaction_timeout_ms,
+                                             topics_batch_bytes(topics)};
+    canond_error error;
+    struct kafka_producer *producer = kafka_producer_new(&cluster->settings, &options, &error);
+    enum kafka_outcome outcome =
+        producer ? kafka_producer_fence(producer, PATIENCE_MS, &error) : KAFKA_BROKEN;
+    if (outcome == KAFKA_RETRY)
+        error_set(&error, "%s; are there as many brokers as transaction.state.log.replication.factor?",
+                  error.message);
+    report_part(faults, "Kafka", "transactions", outcome == KAFKA_DONE, &error);
+    kafka_producer_free(producer);
+}
+
 static void check_kafka(const struct config *config, unsigned *faults)
 {
     struct cluster cluster = {0};
@@ -75,6 +99,8 @@ static void check_kafka(const struct config *config, unsigned *faults)
     } else if (topics_prepare(&topics, &cluster, false, report, faults, &error) == KAFKA_NO_ANSWER) {
         cluster_explain(&cluster, &error);
         report(faults, TOPIC_WRONG, error.message);
+    } else {
+        check_transactions(config, &cluster, &topics, faults);
     }
     topics_free(&topics);
     cluster_close(&cluster);

@@ -143,7 +143,7 @@ static enum kafka_answer inspect_input(struct inspection *inspection, struct top
     struct kafka_topic_settings settings = {0};
     answer = describe(inspection, topic, &settings, error);
     widen_to_input(&inspection->like_input, topic->partitions, &settings);
-    FIND(inspection, TOPIC_FINE, "%s: %d partitions", topic->name, topic->partitions);
+    FIND(inspection, TOPIC_FINE, "topic %s, partitions: %d", topic->name, topic->partitions);
     return answer;
 }
 
@@ -189,7 +189,7 @@ static void judge(struct inspection *inspection, enum topic_role role, const str
         FIND(inspection, TOPIC_DOUBTFUL, "%s has no max.compaction.lag.ms, so forgotten text may stay in it",
              topic->name);
     else
-        FIND(inspection, TOPIC_FINE, "%s: %d partitions", topic->name, topic->partitions);
+        FIND(inspection, TOPIC_FINE, "topic %s, partitions: %d", topic->name, topic->partitions);
 }
 
 static enum kafka_answer inspect_written(struct inspection *inspection, enum topic_role role,
@@ -207,7 +207,7 @@ static enum kafka_answer inspect_written(struct inspection *inspection, enum top
             return KAFKA_ANSWERED;
         }
         if (!inspection->create) {
-            FIND(inspection, TOPIC_FINE, "%s: will be created", topic->name);
+            FIND(inspection, TOPIC_FINE, "topic %s will be created", topic->name);
             return KAFKA_ANSWERED;
         }
         answer = kafka_admin_create(inspection->cluster->admin, &plan, error);

@@ -27,7 +27,8 @@ def failures(done):
 def test_a_sound_config_passes_and_nothing_is_created(kafka, name, config, check, redis_server):
     kafka.create_topic(f"{name}.in")
     done = check(config(redis={"url": redis_server.url}))
-    assert not failures(done) and f"{name}.changelog: will be created" in done.stdout
+    assert not failures(done) and f"{name}.changelog will be created" in done.stdout
+    assert "Kafka transactions" in done.stdout
     assert not kafka.partitions(f"{name}.changelog")
 
 
@@ -71,6 +72,7 @@ def test_tls_with_plain_and_scram(start_broker, daemon, check, tmp_path):
         f"{listener}.scram-sha-256.sasl.jaas.config": f"{modules}.scram.ScramLoginModule required;",
     }
     scram_user = ["--add-scram", "SCRAM-SHA-256=[name=app,password=open-sesame]"]
+    settings["transaction.max.timeout.ms"] = 40_000
     kafka = Kafka(start_broker(settings, listeners={"SASL_SSL": port}, format_options=scram_user).address)
 
     def config(mechanism):
@@ -93,5 +95,8 @@ def test_tls_with_plain_and_scram(start_broker, daemon, check, tmp_path):
         assert "open-sesame" not in running.log
 
     assert "Authentication failed" in failures(check(config("PLAIN"), env={"PASSWORD": "guess-again"}))[0]
+    patient = config("PLAIN")
+    patient["kafka"]["transaction_timeout"] = "50s"
+    assert "timeout is larger than the maximum" in failures(check(patient, env=right))[0]
     system = check(config("SCRAM-SHA-256"), env=right)
     assert not failures(system) or "too old for SCRAM" in failures(system)[0]
