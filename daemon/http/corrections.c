@@ -6,11 +6,12 @@
 
 #include <inttypes.h>
 
-static void log_rule(const struct request *request, const char *deed, canond_id id)
+static void log_rule(const struct request *request, const char *deed, canond_id id, const char *detail)
 {
     char text[CANOND_ID_SIZE];
     canond_id_format(id, text);
-    log_info("%s: rule %s was %s", request->site.host->dictionaries[request->site.dictionary], text, deed);
+    log_info("%s: rule %s was %s%s", request->site.host->dictionaries[request->site.dictionary], text, deed,
+             detail);
 }
 
 enum outcome handle_rule_add(struct request *request)
@@ -25,7 +26,10 @@ enum outcome handle_rule_add(struct request *request)
     request->site = site_of(request->site, &input);
     enum outcome outcome = operation_rule_add(request->site, &item.rule, &request->error);
     if (outcome == OUTCOME_OK) {
-        log_rule(request, "added", item.rule.id);
+        canond_error detail;
+        error_set(&detail, ": %s %s %s", canond_rule_kind_name(item.rule.kind), log_string(item.rule.a).text,
+                  item.rule.b.size ? log_string(item.rule.b).text : "");
+        log_rule(request, "added", item.rule.id, detail.message);
         item_write_json(request->json, &item);
     }
     return outcome;
@@ -55,7 +59,7 @@ enum outcome handle_rule_undo(struct request *request)
     if (outcome == OUTCOME_OK)
         outcome = operation_rule_undo(request->site, id, &request->error);
     if (outcome == OUTCOME_OK) {
-        log_rule(request, "undone", id);
+        log_rule(request, "undone", id, "");
         yajl_gen_map_open(request->json);
         json_put_id(request->json, "undone", id);
         yajl_gen_map_close(request->json);

@@ -277,7 +277,7 @@ def test_bodies_and_connections_are_capped(serve):
         assert closed and closed[0].recv(1000) == b""
 
 
-def test_the_log_holds_no_strings_and_no_flood(api):
+def test_the_log_holds_no_flood_nor_strings_unless_asked(api):
     api.lookup("77 Private Lane")
     api.post("rules", kind="merge", a=OAK, b="77 Private Lane", note="Private note")
     api.post("forget", string="77 Private Lane")
@@ -286,6 +286,11 @@ def test_the_log_holds_no_strings_and_no_flood(api):
     log = api.daemon.log
     assert log.count("refused an HTTP request") == 3
     assert "Private" not in log and "Oak" not in log and api.token not in log
+
+    api.daemon.config["log"] = {"strings": True}
+    api.daemon.restart()
+    api.wait_ready().post("rules", kind="pin", a=OAK)
+    assert f'pin "{OAK}"' in api.daemon.log
 
 
 def test_commands_give_the_same_through_a_server_as_on_its_folder(serve, canond):
