@@ -32,7 +32,8 @@ static bool print_rule(void *context, const canond_rule *rule)
     return true;
 }
 
-static bool add_rule(const struct arguments *arguments, struct client *client, void *context, canond_error *error)
+static bool add_rule(const struct arguments *arguments, struct client *client, void *context,
+                     canond_error *error)
 {
     canond_rule *rule = context;
     rule->scope = target_input(arguments, 0).scope;
@@ -86,7 +87,8 @@ const struct command pin_command = {
     .run = run_rule,
 };
 
-static bool list_rules(const struct arguments *arguments, struct client *client, void *context, canond_error *error)
+static bool list_rules(const struct arguments *arguments, struct client *client, void *context,
+                       canond_error *error)
 {
     (void)arguments;
     return client_rules(client, print_rule, context, error);
@@ -115,14 +117,20 @@ static int run_rules(const struct arguments *arguments)
 const struct command rules_command = {
     .name = "rules",
     .summary = "List the corrections, or undo one",
-    .details = "Writes id, time, kind, first string, second string, note and scope, with tabs between, oldest first.",
-    .options = (const struct command_option[]){TARGET_OPTIONS,
-                                               {.name = "undo", .value = "ID", .help = "drop this rule, and let the engine decide its strings again"},
-                                               {0}},
+    .details = "Writes id, time, kind, first string, second string, note and scope, with tabs between, "
+               "oldest first.",
+    .options =
+        (const struct command_option[]){
+            TARGET_OPTIONS,
+            {.name = "undo",
+             .value = "ID",
+             .help = "drop this rule, and let the engine decide its strings again"},
+            {0}},
     .run = run_rules,
 };
 
-static bool forget(const struct arguments *arguments, struct client *client, void *erased, canond_error *error)
+static bool forget(const struct arguments *arguments, struct client *client, void *erased,
+                   canond_error *error)
 {
     canond_input input = target_input(arguments, 0);
     return client_forget(client, &input, argument_given(arguments, "cluster"), erased, error);
@@ -143,10 +151,12 @@ const struct command forget_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Erase a string, or its whole cluster",
-    .details = "The text leaves the dictionary, its rules and the state folder's files. This cannot be undone.",
+    .details =
+        "The text leaves the dictionary, its rules and the state folder's files. This cannot be undone.",
     .options = (const struct command_option[]){TARGET_OPTIONS,
                                                SCOPE_OPTION,
-                                               {.name = "cluster", .help = "erase every spelling in the string's cluster"},
+                                               {.name = "cluster",
+                                                .help = "erase every spelling in the string's cluster"},
                                                {0}},
     .run = run_forget,
 };

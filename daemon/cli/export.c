@@ -32,7 +32,8 @@ static bool write_item(void *context, const struct item *item)
     return output_flush(&exporting->out, &exporting->failure);
 }
 
-static bool export(const struct arguments *arguments, struct client *client, void *context, canond_error *error)
+static bool export(const struct arguments *arguments, struct client *client, void *context,
+                   canond_error *error)
 {
     (void)context;
     struct exporting exporting = {.progress = progress_start()};
@@ -58,10 +59,11 @@ static int run(const struct arguments *arguments)
 const struct command export_command = {
     .name = "export",
     .summary = "Write out a dictionary",
-    .details = "Writes every string, retired id and rule to standard output. `canond import` takes the result back "
-               "into an empty dictionary with ids, counts and rules intact.",
-    .options = (const struct command_option[]){TARGET_OPTIONS,
-                                               {.name = "format", .value = "csv|jsonl", .help = "csv by default"},
-                                               {0}},
+    .details =
+        "Writes every string, retired id and rule to standard output. `canond import` takes the result back "
+        "into an empty dictionary with ids, counts and rules intact.",
+    .options =
+        (const struct command_option[]){
+            TARGET_OPTIONS, {.name = "format", .value = "csv|jsonl", .help = "csv by default"}, {0}},
     .run = run,
 };

@@ -27,8 +27,8 @@ enum column {
 _Static_assert(COLUMN_COUNT <= TABLE_MAX_EXTRAS, "a table can read every column");
 
 static const char *const column_names[COLUMN_COUNT] = {
-    "kind", "scope", "string", "canonical", "cluster", "reference", "count", "match",
-    "confidence", "time_ms", "master", "founder", "id", "other", "note"};
+    "kind",       "scope",   "string", "canonical", "cluster", "reference", "count", "match",
+    "confidence", "time_ms", "master", "founder",   "id",      "other",     "note"};
 
 #define YES "yes"
 #define NUMBER_SIZE 24
@@ -184,7 +184,8 @@ static int64_t read_number(struct reading *reading, enum column column, int deci
 
 static bool read_flag(struct reading *reading, enum column column)
 {
-    require(reading, column, reading->cells[column].size == 0 || bytes_equal(reading->cells[column], bytes_of(YES)));
+    require(reading, column,
+            reading->cells[column].size == 0 || bytes_equal(reading->cells[column], bytes_of(YES)));
     return reading->cells[column].size > 0;
 }
 
@@ -210,7 +211,8 @@ static canond_entry read_entry(struct reading *reading)
 static canond_rule read_rule(struct reading *reading)
 {
     canond_rule_kind kind = 0;
-    while (kind < CANOND_RULE_PIN && !bytes_equal(reading->cells[KIND], bytes_of(canond_rule_kind_name(kind))))
+    while (kind < CANOND_RULE_PIN &&
+           !bytes_equal(reading->cells[KIND], bytes_of(canond_rule_kind_name(kind))))
         kind++;
     require(reading, KIND, bytes_equal(reading->cells[KIND], bytes_of(canond_rule_kind_name(kind))));
     return (canond_rule){.id = read_id(reading, ID, false),
@@ -238,5 +240,6 @@ bool export_csv_read(const canond_bytes *cells, struct item *item, canond_error 
     else
         *item = (struct item){.kind = ITEM_RULE, .rule = read_rule(&reading)};
     return !reading.bad_column ||
-           error_set(error, "the \"%s\" cell is not as canond writes it; a spreadsheet may have changed it", reading.bad_column);
+           error_set(error, "the \"%s\" cell is not as canond writes it; a spreadsheet may have changed it",
+                     reading.bad_column);
 }

@@ -1,4 +1,5 @@
-/* The rows of an export as CSV. Users' text is guarded against spreadsheets, and reading takes the guard off. */
+/* The rows of an export as CSV. Users' text is guarded against spreadsheets, and reading takes the guard off.
+ */
 #ifndef CANOND_CLI_EXPORT_CSV_H
 #define CANOND_CLI_EXPORT_CSV_H
 

@@ -3,9 +3,10 @@
  * Threads: one owner thread opens, changes, commits and closes. Any thread may read a dictionary. Everyone,
  * the owner too, holds state_lock while calling an engine; the functions here say whether they need it.
  *
- * The writer:    lock, canond_learn ..., state_changed_facts, unlock; commit in Kafka; lock, state_commit,
- * unlock A follower:    lock, state_apply_fact ..., state_settle, unlock Without Kafka: lock, change,
- * state_commit, unlock; state_flush before saying that it is done
+ * With the lock held inside brackets:
+ *   the writer      [canond_learn ..., state_changed_facts]  commit in Kafka  [state_commit]
+ *   a follower      [state_apply_fact ..., state_settle]
+ *   without Kafka   [change, state_commit]  state_flush, before saying that it is done
  *
  * Commits reach the folder from a background thread, in order and each one whole or not at all. */
 #ifndef CANOND_STATE_H
@@ -16,8 +17,7 @@
 #define STATE_MAX_DICTIONARIES 64
 #define STATE_MAX_NAME 64      /* bytes of a dictionary's name: letters, digits, '_', '-' and '.' */
 #define STATE_MAX_PIPELINE 511 /* bytes */
-/* A fact's key is the dictionary's name, ':' and the engine's key. Keys without ':' are free for other uses.
- */
+/* A fact's key is the dictionary's name, ':' and the engine's key. Keys without ':' are not ours. */
 #define STATE_MAX_KEY (STATE_MAX_NAME + 1 + CANOND_MAX_FACT_KEY)
 #define STATE_NO_POSITION (-1)
 
