@@ -104,9 +104,9 @@ def test_an_instance_holds_only_its_own_shards_and_those_it_stands_by_for(config
     assert all(api.roles().count("writer") == 1 for api in apis)
 
 
-def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, daemon, canond):
+def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, redis_server, daemon, canond):
     strings = addresses(3000)
-    running = daemon(config(http=listening()), start=False)
+    running = daemon(config(http=listening(), redis={"url": redis_server.url}), start=False)
     api = Api(running)
 
     def reshard(shards, earlier, **options):
@@ -147,6 +147,13 @@ def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, daemon, can
     opened = {r.json["address"]: answer(r)["cluster"] for r in reversed(out) if answer(r)["match"] == "new"}
     numbers = {(cluster, api.lookup(string)["cluster"]) for string, cluster in opened.items()}
     assert len(numbers) == len({cluster for cluster, _ in numbers}), "an id was used for two things"
+
+    mirror = redis_server.client()
+
+    def mirrored(string):
+        return mirror.hget(f"canond:addresses:s:{string}", "cluster") == api.lookup(string)["cluster"]
+
+    running.wait_until(lambda: all(map(mirrored, opened)), "the mirror's refill")
 
     old = daemon(config())
     assert old.wait_exit() == 1 and "needs `shards: 2`" in old.log
