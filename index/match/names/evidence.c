@@ -5,6 +5,7 @@
 enum census_count {
     CENSUS_FORMS,
     CENSUS_REPEATED,
+    CENSUS_NUMBERED,
 };
 
 static uint64_t census_key(uint64_t scope, enum census_count count)
@@ -76,6 +77,8 @@ void names_file(struct evidence *evidence, const struct phrase *phrase, const st
     for (unsigned i = keys.ends.words; i < keys.ends.counted; i++)
         tally_add(&evidence->counts, keys.key[i].hash, change);
     tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_FORMS), change);
+    if (keys.ends.numbered && evidence->prose)
+        tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_NUMBERED), change);
 }
 
 void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_t before, uint32_t after)
@@ -88,7 +91,9 @@ void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_
 struct census names_census(const struct evidence *evidence, uint64_t scope)
 {
     return (struct census){tally_get(&evidence->counts, census_key(scope, CENSUS_FORMS)),
-                           tally_get(&evidence->counts, census_key(scope, CENSUS_REPEATED))};
+                           tally_get(&evidence->counts, census_key(scope, CENSUS_REPEATED)),
+                           evidence->prose ? tally_get(&evidence->counts, census_key(scope, CENSUS_NUMBERED))
+                                           : 0};
 }
 
 uint32_t names_word_uses(const struct evidence *evidence, const struct token *token, uint64_t scope)

@@ -18,6 +18,7 @@ struct evidence {
 struct census {
     uint32_t forms;
     uint32_t repeated; /* forms of more than one record */
+    uint32_t numbered; /* texts that state a number */
 };
 
 void names_evidence_init(struct evidence *evidence, struct memory *memory, bool prose);

@@ -224,7 +224,8 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
             core_add(&core, token, letters);
     }
 
-    keys->ends = (struct key_counts){.one_word = core.count == 1};
+    keys->ends =
+        (struct key_counts){.one_word = core.count == 1, .numbered = tokens_have(&tokens, ROLE_NUMBER)};
     keys->whole[0] = scramble(anagram.sum + core.seed);
     keys->whole[1] = prose ? key_of_opening(&core) : 0;
     make_pieces(keys, &core);

@@ -32,7 +32,7 @@ struct key {
 /* Keys end where the next kind begins. Those of `counted` words are not filed, only counted. */
 struct key_counts {
     uint16_t pieces, words, counted;
-    bool one_word;
+    bool one_word, numbered;
 };
 
 struct keys {

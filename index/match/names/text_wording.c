@@ -8,7 +8,7 @@ enum {
     TEXT_BASE = -8,
     TEXT_SURPLUS_SLOPE = 8,
     TEXT_MOST_SHARED = 720,
-    TEXT_FEWER_SLOPE = 14, /* of the side that has less of its own */
+    TEXT_FEWER_SLOPE = 10, /* of the side that has less of its own */
     TEXT_MORE_SLOPE = 2,
     TEXT_INSIDE_SLOPE = 2,
     TEXT_SET_OFF_SLOPE = 8, /* the weight of words that punctuation sets off from the shared ones */
@@ -17,9 +17,11 @@ enum {
     TEXT_SIBLING = -64,      /* the same text but for one word */
     TEXT_REPLACED = -96,     /* real words in the place of others */
     TEXT_REPLACED_AT_END = -64,
-    TEXT_REPLACED_USES = 18,
+    TEXT_REPLACED_USES = 2,
+    TEXT_CATALOGUE_SLOPE = 4,
+
     TEXT_MOST_IF_REPLACED = 48,
-    TEXT_JUMP = -16,
+    TEXT_JUMP = -48,
     TEXT_STANDING_SLOPE = 16,
     TEXT_INVERTED = 48, /* "gloves, leather" */
     TEXT_LINK = 32,
@@ -140,7 +142,12 @@ static int overlap_odds(const struct trial *trial, const struct extras *a, const
                (a->marked + b->marked ? TEXT_MARKED_WORD : 0) +
                (a->count == 1 && b->count == 1 ? TEXT_SIBLING : 0) + (int)jumps * TEXT_JUMP -
                scaled(trial->standing, TEXT_STANDING_SLOPE);
-    int replaced = a->count && b->count ? replacement_odds(trial) : 0;
+    /* Where sizes and model numbers abound, things come in families, and any word may tell two apart. */
+    bool catalogue = trial->census.numbered > trial->census.forms / 3;
+    if (catalogue)
+        odds -= scaled(fewer + more / 2, TEXT_CATALOGUE_SLOPE);
+    bool guarded = catalogue ? a->count && b->count : a->count == 1 && b->count == 1;
+    int replaced = guarded ? replacement_odds(trial) : 0;
     if (replaced)
         odds = (odds < TEXT_MOST_IF_REPLACED ? odds : TEXT_MOST_IF_REPLACED) + replaced;
     if (trial->census.forms >= TEXT_TRUSTED_FORMS)
