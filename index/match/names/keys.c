@@ -74,8 +74,16 @@ static uint32_t add_letters(struct anagram *anagram, const struct token *token)
     return letters;
 }
 
+static bool starts_with_ph(const struct token *token)
+{
+    return (uint16_t)token->head == ('h' << 8 | 'p');
+}
+
+/* Transliteration mixes up c with k, and ph with f. */
 static uint64_t initial_of(const struct token *token)
 {
+    if (starts_with_ph(token) || (uint8_t)token->head == 'k')
+        return scramble(starts_with_ph(token) ? 'f' : 'c');
     return scramble(token->head & ((UINT64_C(1) << 8 * token_width(token)) - 1));
 }
 
@@ -155,7 +163,7 @@ static void make_pieces(struct keys *keys, const struct core *core)
         return;
     }
     /* One word's pieces find the form whatever befalls the others. The last word stands in where the first
-     * may be too frequent to help: as a given name, or in a long prefix. */
+     * may not help: as a given name, in a long prefix, or with just one word beside it. */
     unsigned first = 0;
     unsigned last = core->count - 1;
     while (first <= last && !wants_pieces(core->token[first]))
@@ -163,7 +171,7 @@ static void make_pieces(struct keys *keys, const struct core *core)
     if (first <= last)
         add_pieces(keys, core, first);
     if (first < last && wants_pieces(core->token[last]) &&
-        (core->count > 3 || core->token[first]->role == ROLE_PROPER))
+        (core->count != 3 || core->token[first]->role == ROLE_PROPER))
         add_pieces(keys, core, last);
     /* With no such word, "genral motors" must still meet "general motors". */
     if (!keys->ends.pieces) {

@@ -145,10 +145,12 @@ static const struct word *last_piece(const struct parser *parser, const struct w
 }
 
 /* A numeral follows a word; a single letter counts as one only at the end. */
-static bool emit_numeral(struct parser *parser, struct lexicon_text text, const struct word *next)
+static bool emit_numeral(struct parser *parser, const struct word *word)
 {
+    struct lexicon_text text = slice(parser, word, word);
     unsigned value = parser->phrase->size ? roman_numeral_value(text) : 0;
-    if (!value || (text.size == 1 && (parser->broken || !ends_name(parser, next))))
+    if (!value ||
+        (text.size == 1 && (parser->broken || word->before & MARK_DOT || !ends_name(parser, word + 1))))
         return false;
     char digits[] = {(char)('0' + value / 10), (char)('0' + value % 10)};
     emit(parser, ROLE_NUMBER, (struct lexicon_text){digits + (value < 10), 2U - (value < 10)});
@@ -190,7 +192,7 @@ const struct word *parse_letters(struct parser *parser, const struct word *first
         text = slice(parser, first, last);
         lexeme = find(parser, text);
     }
-    if (!lexeme && last == first && emit_numeral(parser, text, last + 1))
+    if (!lexeme && last == first && emit_numeral(parser, first))
         return last + 1;
     if (!lexeme && !parser->prose && parser->phrase->size && !last[1].size)
         lexeme = mistyped_legal_form(parser, text);

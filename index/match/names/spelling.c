@@ -151,6 +151,8 @@ static int edit_odds(const struct token *shorter, const struct token *longer, un
                                                    : TYPO_AT_END;
     if (cost == added * TYPO_SPELLING)
         return TYPO_TRANSLITERATED;
+    if (added == 1 && cost < TYPO_GAP && cost > TYPO_SWAP && longer->text[same] == 'h')
+        return TYPO_SOUNDS_REAL; /* "carlton" and "charlton" */
     if (added || memcmp(shorter->text + same + 1, longer->text + same + 1, shorter->size - same - 1U))
         return cost == TYPO_SWAP ? TYPO_SWAPPED : added == 1 && cost <= TYPO_GAP ? TYPO_ONE_GAP : 0;
     if (cost == TYPO_SOUND)
