@@ -300,7 +300,7 @@ words:
     лит: [литера, литер]
 
   floor_name:
-    ground: [gnd, grd, gf, eg, erdgeschoss, rdc, rez de chaussée, bajo, baja, piano terra, begane grond, parterre]
+    ground: [gnd, grd, grnd, gf, eg, erdgeschoss, rdc, rez de chaussée, bajo, baja, piano terra, begane grond, parterre]
     basement: [bsmt, bsmnt, cellar, ug, untergeschoss, souterrain, sous sol, sótano]
     lower ground:
     upper ground:

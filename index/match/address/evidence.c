@@ -7,7 +7,7 @@
 #define MOST_FINER_KEYS 2
 /* More candidates than this from one list are narrowed by their sketches. */
 #define FEW_CANDIDATES 6U
-#define MOST_CANDIDATES 32U
+#define MOST_CANDIDATES 72U /* more than a large cluster files */
 #define AMPLE_FORMS 200U
 #define MOST_LOCALITIES_COUNTED 32U
 #define FORMS_PER_STRAY 10U
@@ -151,7 +151,7 @@ static size_t narrow(struct inverse_list list, uint64_t sketch, uint32_t *found,
     for (unsigned level = CLOSENESS_SAME; level-- > 0;)
         at_least[level] += at_least[level + 1];
     unsigned least = CLOSENESS_LOCAL;
-    while (at_least[least] > (least < CLOSENESS_SAME ? MOST_CANDIDATES : 4 * MOST_CANDIDATES))
+    while (at_least[least] > MOST_CANDIDATES)
         least++;
     size_t kept = 0;
     for (size_t at = 0; at < count; at++)

@@ -97,7 +97,7 @@ static enum places find_names(const canond_profile *profile, struct span some, s
     while (some.size) {
         struct span name = span_take(&some, ',');
         enum places found = PLACES_OTHER;
-        for (struct span rest = all; rest.size && found != PLACES_SAME;) {
+        for (struct span rest = all; rest.size && found != PLACES_SAME && found != PLACES_ALIKE;) {
             enum places relation = relate_names(profile, name, span_take(&rest, ','), misspelled);
             found = relation < found ? relation : found;
         }
@@ -114,19 +114,26 @@ static unsigned script_of(struct span name)
     return lead < 0xCE ? 0 : lead < 0xE3 ? lead / 2 : lead < 0xEA ? 1 : 2;
 }
 
+static enum places nearer(enum places a, enum places b)
+{
+    return a < b ? a : b;
+}
+
 static enum places relate_places(const canond_profile *profile, struct span a, struct span b,
                                  bool *misspelled)
 {
     if (!a.size || !b.size)
         return PLACES_UNKNOWN;
-    enum places relation = relate_names(profile, a, b, misspelled);
-    if (relation != PLACES_SAME && (span_has_between(a, ',', ',') || span_has_between(b, ',', ','))) {
-        enum places forward = find_names(profile, a, b, misspelled),
-                    backward = find_names(profile, b, a, misspelled);
-        relation = relation == PLACES_PARTLY ? relation : PLACES_OTHER;
-        relation = forward < relation ? forward : relation;
-        relation = backward < relation ? backward : relation;
+    enum places relation = PLACES_OTHER;
+    if (span_has_between(a, ',', ',') || span_has_between(b, ',', ',')) {
+        struct span fewer = a.size < b.size ? a : b, more = a.size < b.size ? b : a;
+        relation = find_names(profile, fewer, more, misspelled);
+        if (relation == PLACES_SAME || relation == PLACES_ALIKE)
+            return relation;
+        relation = nearer(relation, find_names(profile, more, fewer, misspelled));
     }
+    if (relation != PLACES_SAME) /* one may have commas where the other has none */
+        relation = nearer(relation, relate_names(profile, a, b, misspelled));
     return relation == PLACES_OTHER && script_of(a) != script_of(b) ? PLACES_UNKNOWN : relation;
 }
 
@@ -138,7 +145,7 @@ static unsigned count_names(struct span place)
     return count;
 }
 
-static enum role relate_localities(struct findings *findings, const canond_profile *profile)
+static enum role relate_localities(struct findings *findings, const canond_profile *profile, enum depth depth)
 {
     const struct parts *a = &findings->a, *b = &findings->b;
     findings->postcodes = relate_postcodes(part(a, ROLE_POSTCODE), part(b, ROLE_POSTCODE));
@@ -148,6 +155,8 @@ static enum role relate_localities(struct findings *findings, const canond_profi
         return ROLE_COUNTRY;
     if (findings->postcodes != POSTCODES_SAME && state_otherwise(findings, ROLE_REGION))
         return ROLE_REGION;
+    if (findings->postcodes == POSTCODES_SAME && depth == FINDINGS_CONTRADICTION)
+        return ROLE_COUNT;
     findings->places =
         relate_places(profile, part(a, ROLE_PLACE), part(b, ROLE_PLACE), &findings->place_misspelled);
     findings->place_left_out = findings->places == PLACES_SAME &&
@@ -275,7 +284,7 @@ static enum role relate_numbers(const struct findings *findings)
 }
 
 void findings_gather(struct findings *findings, const canond_profile *profile, const struct phrase *a,
-                     const struct phrase *b)
+                     const struct phrase *b, enum depth depth)
 {
     parts_read(&findings->a, a);
     parts_read(&findings->b, b);
@@ -286,7 +295,7 @@ void findings_gather(struct findings *findings, const canond_profile *profile, c
     if (role == ROLE_COUNT)
         role = relate_streets(findings, profile);
     if (role == ROLE_COUNT)
-        role = relate_localities(findings, profile);
+        role = relate_localities(findings, profile, depth);
     if (role == ROLE_COUNT)
         role = relate_buildings(findings, profile);
     findings->contradiction = role;

@@ -198,7 +198,7 @@ static void judge_name(struct trial *trial, struct backing backing)
         wording.letters += is_outweighed(trial);
         if (!wording_is_slip(wording, spelling_support(trial, backing)))
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
-        charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.typo);
+        charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.total);
     } else if (findings->street.kinship == KIN_SHORTENED) {
         if (!is_numbered(trial) || !(share_locality(findings) || share_rare_number(trial)))
             object(trial, ROLE_STREET, ", and nothing shows them to be one street");
@@ -251,7 +251,7 @@ static void judge_building(struct trial *trial)
     if (findings->building.kinship == KIN_MISSPELLED) {
         if (!wording_is_slip(findings->building, SUPPORT_USUAL))
             object(trial, ROLE_BUILDING, ", and too short or too unlike it to be a slip");
-        charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->building.typo);
+        charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->building.total);
     } else if (findings->building.kinship > KIN_MISSPELLED || findings->one_sided & OF_ROLE(BUILDING)) {
         charge(trial, COST_LEFT_OUT);
     }
@@ -348,7 +348,7 @@ struct comparison address_compare(struct evidence *evidence, const struct side *
                                   char reason[REASON_SIZE])
 {
     struct trial trial;
-    findings_gather(&trial.findings, evidence->profile, &a->phrase, &b->phrase);
+    findings_gather(&trial.findings, evidence->profile, &a->phrase, &b->phrase, FINDINGS_ALL);
     if (trial.findings.contradiction != ROLE_COUNT) {
         describe(&trial.findings, trial.findings.contradiction, "", reason);
         return (struct comparison){VERDICT_CONTRADICTION, HORIZON};
@@ -373,7 +373,7 @@ bool address_contradicts(const canond_profile *profile, const struct phrase *a, 
                          char reason[REASON_SIZE])
 {
     struct findings findings;
-    findings_gather(&findings, profile, a, b);
+    findings_gather(&findings, profile, a, b, FINDINGS_CONTRADICTION);
     if (findings.contradiction != ROLE_COUNT)
         describe(&findings, findings.contradiction, "", reason);
     return findings.contradiction != ROLE_COUNT;

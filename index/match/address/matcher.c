@@ -73,7 +73,7 @@ const struct matcher address_matcher = {
     .signature = signature,
     .attestation = attestation,
     .first_revision_weight = 4,
-    .confidence = {80, 85, 90, 93, 95, 97, 98, 99},
+    .confidence = {90, 98, 98, 98, 98, 99, 99, 99},
 };
 
 /* In the order of enum address_class. */

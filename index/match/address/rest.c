@@ -191,6 +191,17 @@ static bool is_crossing(const struct scan *scan, unsigned start, unsigned end)
             scan_classes(scan, start, end) & OF_CLASS(STREET_TYPE));
 }
 
+/* Words that run on from the street, before the comma and the town, say what is at the house: "12 Main St
+ * Shoe Store, Bronx". */
+static enum role role_of_words(const struct scan *scan, unsigned start, unsigned end)
+{
+    bool runs_on = set_has(scan_role(scan, ROLE_TYPE) & ~(scan->breaks >> 1), start - 1) &&
+                   scan->stated & OF_ROLE(HOUSE);
+    if (!runs_on || !set_has(scan->breaks & scan->free & scan->words, end) || scan->tokens[end].size <= 3)
+        return ROLE_PLACE;
+    return scan_classes(scan, start, end) & ANY_UNIT ? ROLE_UNIT : ROLE_BUILDING;
+}
+
 static void read_trailing(struct scan *scan, unsigned start, unsigned end)
 {
     const struct token *first = &scan->tokens[start];
@@ -205,6 +216,7 @@ static void read_trailing(struct scan *scan, unsigned start, unsigned end)
         scan_assign(scan, start, ROLE_QUADRANT);
         return;
     }
+    enum role role = role_of_words(scan, start, end);
     unsigned words = start; /* where the words that are still to be placed begin */
     for (unsigned at = start; at < end;) {
         const struct token *token = &scan->tokens[at];
@@ -228,10 +240,10 @@ static void read_trailing(struct scan *scan, unsigned start, unsigned end)
             labelled = at == words + 1 && !set_has(scan_role(scan, ROLE_POSTCODE), words - 1);
             next = take_number(scan, at, end);
         }
-        scan_name(scan, words, at, labelled ? ROLE_UNIT : ROLE_PLACE);
+        scan_name(scan, words, at, labelled ? ROLE_UNIT : role);
         words = at = next;
     }
-    scan_name(scan, words, end, ROLE_PLACE);
+    scan_name(scan, words, end, role);
 }
 
 void scan_rest(struct scan *scan)

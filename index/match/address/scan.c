@@ -1,6 +1,7 @@
 #include "index/match/address/scan.h"
 
 #define SCRATCH_SLACK 32
+#define SHORTEST_RESPELLED 6
 
 void scan_start(struct scan *scan, const canond_profile *profile)
 {
@@ -75,6 +76,16 @@ void scan_remove(struct scan *scan, unsigned at)
     move_sets(scan, closed, at);
 }
 
+/* "Harbour" stays beside "harbor", or a slip in it would count twice. */
+static void expand_short_form(struct token *token)
+{
+    struct lexicon_text standard = lexeme_standard(token->lexeme, CLASS_SHORT_FORM);
+    if (standard.size < SHORTEST_RESPELLED || token->size < standard.size ||
+        !span_one_edit_apart((struct span){token->text, token->size},
+                             (struct span){standard.text, standard.size}))
+        token_standardise(token, CLASS_SHORT_FORM);
+}
+
 void scan_name(struct scan *scan, unsigned start, unsigned end, enum role role)
 {
     const uint32_t changing =
@@ -83,7 +94,7 @@ void scan_name(struct scan *scan, unsigned start, unsigned end, enum role role)
         if (!(token->classes & changing) || token->shape != SHAPE_WORD)
             continue;
         if (token->classes & OF_CLASS(SHORT_FORM))
-            token_standardise(token, CLASS_SHORT_FORM);
+            expand_short_form(token);
         else if (token->classes & OF_CLASS(CARDINAL))
             token_standardise(token, CLASS_CARDINAL);
         else if (token->classes & OF_CLASS(STREET_TYPE))

@@ -11,6 +11,7 @@
 
 struct name {
     struct span words[MAX_WORDS];
+    struct span standards[MAX_WORDS];
     uint32_t classes[MAX_WORDS];
     unsigned count;
     uint32_t open; /* bits: the words with no partner yet */
@@ -77,7 +78,7 @@ static struct wording by_spelling(struct span a, struct span b)
     if (letters < 3 || (uint8_t)a.text[0] >= 0xE3 || has_digit(a) || has_digit(b))
         return (struct wording){.kinship = KIN_NONE};
     unsigned typo = typo_cost(a.text, a.size, b.text, b.size, limit);
-    return (struct wording){typo <= limit ? KIN_MISSPELLED : KIN_NONE, typo, letters};
+    return (struct wording){typo <= limit ? KIN_MISSPELLED : KIN_NONE, typo, typo, letters};
 }
 
 /* Numbers keep their order: "1 2" is not "2 1". Returns the number of pairs. */
@@ -89,7 +90,7 @@ static unsigned pair_equal(struct name *a, struct name *b)
         bool number = is_digit(a->words[i].text[0]);
         for (uint32_t left = b->open & ~(number ? passed : 0); left; left &= left - 1) {
             unsigned j = (unsigned)__builtin_ctz(left);
-            if (span_equal(a->words[i], b->words[j])) {
+            if (span_equal(a->standards[i], b->standards[j])) {
                 a->open &= ~(1U << i);
                 b->open &= ~(1U << j);
                 passed |= number ? (2U << j) - 1 : 0;
@@ -136,10 +137,51 @@ static uint32_t open_classes(const struct name *name)
     return classes;
 }
 
+static struct span standard_of(const struct lexeme *lexeme, struct span word)
+{
+    if (!lexeme || !(lexeme->classes & OF_CLASS(SHORT_FORM)))
+        return word;
+    struct lexicon_text standard = lexeme_standard(lexeme, CLASS_SHORT_FORM);
+    return (struct span){standard.text, standard.size};
+}
+
 static void classify(const canond_profile *profile, struct name *name)
 {
-    for (unsigned i = 0; i < name->count; i++)
-        name->classes[i] = span_classes(profile, name->words[i]);
+    for (unsigned i = 0; i < name->count; i++) {
+        const struct lexeme *lexeme =
+            lexicon_find(&profile->lexicon, name->words[i].text, name->words[i].size);
+        name->classes[i] = lexeme ? lexeme->classes : 0;
+        name->standards[i] = standard_of(lexeme, name->words[i]);
+    }
+}
+
+static struct wording compare_words(const canond_profile *profile, struct span a, struct span b)
+{
+    struct wording wording = by_spelling(a, b);
+    if (wording.kinship == KIN_MISSPELLED &&
+        span_equal(standard_of(lexicon_find(&profile->lexicon, a.text, a.size), a),
+                   standard_of(lexicon_find(&profile->lexicon, b.text, b.size), b)))
+        wording.kinship = KIN_RESTYLED;
+    return wording;
+}
+
+/* Pairs the open words in their order, so that each may have a slip of its own. */
+static struct wording by_each_spelling(const struct name *a, const struct name *b)
+{
+    struct wording worst = {.kinship = KIN_NONE};
+    unsigned total = 0;
+    uint32_t a_left = a->open, b_left = b->open;
+    for (; a_left && b_left; a_left &= a_left - 1, b_left &= b_left - 1) {
+        struct wording wording =
+            by_spelling(a->words[__builtin_ctz(a_left)], b->words[__builtin_ctz(b_left)]);
+        if (wording.kinship == KIN_NONE)
+            return wording;
+        total += wording.typo;
+        if (worst.kinship == KIN_NONE || wording.typo * worst.letters > worst.typo * wording.letters)
+            worst = wording;
+    }
+    worst.total = total;
+    return a_left || b_left ? (struct wording){.kinship = KIN_NONE} : worst;
 }
 
 static enum kinship by_extra_words(const struct name *longer, struct span extra)
@@ -155,7 +197,7 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
     if (span_equal(a_text, b_text))
         return (struct wording){.kinship = KIN_SAME};
     if (is_one_word(a_text) && is_one_word(b_text))
-        return by_spelling(a_text, b_text);
+        return compare_words(profile, a_text, b_text);
     struct name a, b;
     if (!a_text.size || !b_text.size || !split(&a, a_text) || !split(&b, b_text))
         return (struct wording){.kinship = KIN_NONE};
@@ -186,7 +228,10 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
                                                          : by_extra_words(&b, b_rest)};
     if (open_classes(&a) & TELLS_APART && open_classes(&b) & TELLS_APART)
         return (struct wording){.kinship = KIN_NONE};
-    return by_spelling(a_rest, b_rest);
+    struct wording wording = by_each_spelling(&a, &b);
+    return wording.kinship == KIN_NONE && (a.open & (a.open - 1) || b.open & (b.open - 1))
+               ? by_spelling(a_rest, b_rest)
+               : wording;
 }
 
 bool wording_is_slip(struct wording wording, enum support support)

@@ -17,8 +17,9 @@ enum kinship {
 struct wording {
     enum kinship kinship;
     /* For KIN_MISSPELLED. */
-    unsigned typo;    /* in the units of typo_cost */
-    unsigned letters; /* of the shorter of the words that differ */
+    unsigned total;   /* in the units of typo_cost */
+    unsigned typo;    /* of the word that is least like a slip */
+    unsigned letters; /* of the shorter spelling of that word */
 };
 
 /* How much speaks for two spellings being one name. */
