@@ -65,9 +65,10 @@ static enum standing by_members(const canond_dictionary *d, const struct questio
                                 struct contender *contender, bool *maybe_torn)
 {
     struct phrase nearest = form_phrase(d, form_at(d, contender->form));
+    bool all_compared = contender->compared == cluster_at(d, contender->cluster)->listed;
     EACH_LISTED_FORM (member, d, contender->cluster) {
         *maybe_torn |= form_at(d, member)->margin == MARGIN_TORN;
-        if (member == contender->form || member == question->form ||
+        if (all_compared || member == contender->form || member == question->form ||
             !form_contradicts(d, &question->side.phrase, member) || form_contradicts(d, &nearest, member))
             continue;
         if (!contender->objector || form_order(d, member, contender->objector) < 0)

@@ -78,9 +78,10 @@ static struct contender contender_of(const struct question *question, const stru
                                      size_t count)
 {
     const struct neighbour *nearest = NULL, *objector = NULL;
-    uint32_t weight = 0;
+    uint32_t weight = 0, compared = 0;
     bool own = members->cluster == question->cluster;
     for (const struct neighbour *member = members; member < members + count; member++) {
+        compared += member == members || member->form != member[-1].form;
         if (!member->distinct) {
             nearest = nearest ? nearest : member;
             weight = member->weight > weight ? member->weight : weight;
@@ -90,7 +91,8 @@ static struct contender contender_of(const struct question *question, const stru
             objector = member;
         }
     }
-    struct contender contender = {.cluster = members->cluster, .weight = weight, .distance = HORIZON};
+    struct contender contender = {
+        .cluster = members->cluster, .weight = weight, .distance = HORIZON, .compared = compared};
     if (objector && objector->weight > weight) {
         contender.standing = STANDING_BYSTANDER;
         contender.objector = objector->form;

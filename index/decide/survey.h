@@ -40,6 +40,7 @@ struct contender {
     uint32_t form, distance; /* of its nearest member */
     uint32_t weight;         /* of its heaviest member that fits */
     uint32_t objector;       /* the form, or for STANDING_RULED_OUT the rule, behind its standing */
+    uint32_t compared;       /* members that are known not to contradict the string */
     enum standing standing;
     bool guarded, inside;
 };

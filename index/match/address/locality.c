@@ -146,7 +146,7 @@ static bool is_only_place(const struct scan *scan, unsigned at)
     if (!set_has(scan->free, at - 1) || set_has(scan->numbers, at - 1) ||
         token[-1].classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(DIRECTION) | OF_CLASS(ARTICLE)))
         return true;
-    return set_has(scan->breaks, at) &&
+    return set_has(scan->breaks, at) && first_type(scan) + 1 >= at &&
            (scan_run_start(scan, at - 1) <= 2 ||
             scan->numbers & scan->free & token_range(scan_run_start(scan, at - 1), at));
 }
