@@ -46,12 +46,14 @@ static void read_forms(struct corpus *corpus, const struct lines *lines)
         if (!phrase.size || phrase.overflowed)
             continue;
         uint64_t hash = hash_bytes(room, phrase.size, 0);
-        if (!tally_get(&numbers, hash)) {
-            *REGION_PUSH(&corpus->forms, struct form) = (struct form){corpus->phrases.used, phrase.size, 0};
+        uint32_t number = tally_get(&numbers, hash);
+        if (number && corpus->forms.base) {
+            REGION_ITEMS(&corpus->forms, struct form)[number - 1].weight++;
+        } else {
+            *REGION_PUSH(&corpus->forms, struct form) = (struct form){corpus->phrases.used, phrase.size, 1};
             memcpy(region_append(&corpus->phrases, phrase.size), room, phrase.size);
             tally_add(&numbers, hash, (int64_t)REGION_COUNT(&corpus->forms, struct form));
         }
-        REGION_ITEMS(&corpus->forms, struct form)[tally_get(&numbers, hash) - 1].weight++;
     }
     region_free(&numbers.table.region);
 }

@@ -70,6 +70,9 @@ void names_file(struct evidence *evidence, const struct phrase *phrase, const st
 {
     struct keys keys;
     keys_from_probe(&keys, probe, phrase, evidence->prose);
+    /* All but one of the forms under an anagram are nearly always repeats too, however they are typed. */
+    if (keys.ends.lengthy && inverse_get(&evidence->wholes, keys.whole[0]).count > (change < 0))
+        tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_REPEATED), change);
     for (unsigned i = 0; i < 2 && keys.whole[i]; i++)
         change_list(&evidence->wholes, (struct key){keys.whole[i], 0}, form, change);
     for (unsigned i = 0; i < keys.ends.words; i++)

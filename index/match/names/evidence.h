@@ -17,7 +17,7 @@ struct evidence {
 
 struct census {
     uint32_t forms;
-    uint32_t repeated; /* forms of more than one record */
+    uint32_t repeated; /* forms of more than one record, or with the letters of another form */
     uint32_t numbered; /* texts that state a number */
 };
 

@@ -5,6 +5,7 @@
 
 #define PIECE_LENGTH 3
 #define SHORT_WORD 5
+#define LENGTHY 10
 #define OPENING_BYTES 16
 
 enum key_kind {
@@ -54,6 +55,7 @@ static uint64_t key_of_sounds(const struct token *token, uint64_t seed)
 struct anagram {
     uint64_t sum;
     uint32_t last; /* a letter that repeats it adds nothing */
+    uint32_t count;
 };
 
 /* Returns the set of the word's letters. */
@@ -67,10 +69,12 @@ static uint32_t add_letters(struct anagram *anagram, const struct token *token)
         uint32_t character = (uint32_t)lexicon_head(token->text + at, width);
         uint64_t spread = character * UINT64_C(0x9e3779b97f4a7c15);
         sum += character == last ? 0 : spread * (spread >> 32);
+        anagram->count += character != last;
         last = character;
         letters |= 1U << (character >> 8 * (width - 1) & 31);
     }
-    *anagram = (struct anagram){sum, last};
+    anagram->sum = sum;
+    anagram->last = last;
     return letters;
 }
 
@@ -213,7 +217,7 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
     for (unsigned i = 0; i < tokens.count; i++) {
         const struct token *token = &tokens.token[i];
         words[i] = (struct key){0};
-        if (token->role == ROLE_LINK)
+        if (token->role == ROLE_LINK || token->role == ROLE_REGION)
             add_letters(&anagram, token); /* "de witt" and "dewitt" */
         if (token->role == ROLE_LINK || token->role == ROLE_LEGAL || token->role == ROLE_REGION)
             continue;
@@ -232,8 +236,9 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
             core_add(&core, token, letters);
     }
 
-    keys->ends =
-        (struct key_counts){.one_word = core.count == 1, .numbered = tokens_have(&tokens, ROLE_NUMBER)};
+    keys->ends = (struct key_counts){.one_word = core.count == 1,
+                                     .numbered = tokens_have(&tokens, ROLE_NUMBER),
+                                     .lengthy = anagram.count >= LENGTHY};
     keys->whole[0] = scramble(anagram.sum + core.seed);
     keys->whole[1] = prose ? key_of_opening(&core) : 0;
     make_pieces(keys, &core);

@@ -32,7 +32,8 @@ struct key {
 /* Keys end where the next kind begins. Those of `counted` words are not filed, only counted. */
 struct key_counts {
     uint16_t pieces, words, counted;
-    bool one_word, numbered;
+    bool one_word : 1, numbered : 1;
+    bool lengthy : 1; /* so long that an anagram of it is no chance */
 };
 
 struct keys {

@@ -137,12 +137,13 @@ static void charge_order(struct trial *trial, int support)
     if (!jumps)
         return;
     int odds = SHUFFLED + support;
-    if (moves_a_number(&trial->aligned[0]))
+    bool inverted = jumps == 1 && a->broken != b->broken;
+    bool linked = tokens_have(a, ROLE_LINK) || tokens_have(b, ROLE_LINK);
+    /* "University of Miami" is not "Miami University". */
+    if (moves_a_number(&trial->aligned[0]) || (linked && !inverted))
         odds = NEVER;
-    else if (jumps == 1 && a->broken != b->broken)
+    else if (inverted)
         odds = INVERTED;
-    else if (tokens_have(a, ROLE_LINK) || tokens_have(b, ROLE_LINK))
-        odds = NEVER; /* "University of Miami" and "Miami University" */
     else if (jumps == 1 && a->count == b->count && !tokens_have(a, ROLE_CONTRAST))
         odds = ROTATED + trial->messiness;
     trial_charge(trial, odds, a->token, "and the other words come in another order", NULL);
