@@ -6,8 +6,8 @@
 
 #include "index/state/model.h"
 
-#define LISTED_FREELY 32
-#define LISTED_BY_WEIGHT 64 /* up to here, a form is also listed once it repeats */
+#define LISTED_FREELY 12
+#define LISTED_BY_WEIGHT 24 /* up to here, a form is also listed once it repeats */
 #define LISTED_MOST 512     /* from here, the cluster takes only forms that need no listing */
 
 bool listing_wanted(const canond_dictionary *d, uint32_t cluster, const struct phrase *phrase);

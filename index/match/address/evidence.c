@@ -29,12 +29,13 @@ void address_evidence_regions(struct evidence *evidence, region_visitor visit, v
 
 void address_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage)
 {
-    for (unsigned key = PROBE_HEAD; key <= PROBE_SWAPPED && probe->words[key]; key++)
-        (stage ? inverse_prefetch_list : inverse_prefetch)(&evidence->forms, probe->words[key]);
+    for (unsigned key = PROBE_HEAD; key <= PROBE_SWAPPED; key++)
+        if (probe->words[key])
+            (stage ? inverse_prefetch_list : inverse_prefetch)(&evidence->forms, probe->words[key]);
     if (!stage) {
         tally_prefetch(&evidence->counts, probe->words[PROBE_COUNT]);
         inverse_prefetch(&evidence->localities, probe->words[PROBE_STREET]);
-    } else if (!tally_get(&evidence->counts, probe->words[PROBE_COUNT])) {
+    } else {
         inverse_prefetch_list(&evidence->localities, probe->words[PROBE_STREET]);
     }
 }
@@ -93,8 +94,9 @@ void address_file(struct evidence *evidence, const struct phrase *phrase, const 
                   uint32_t form, int change)
 {
     uint64_t sketch = probe->words[PROBE_SKETCH];
-    file_under(&evidence->forms, probe->words[PROBE_HEAD], form, sketch, change);
-    file_under(&evidence->forms, probe->words[PROBE_TAIL], form, sketch, change);
+    for (unsigned key = PROBE_HEAD; key <= PROBE_INNER; key++)
+        if (probe->words[key])
+            file_under(&evidence->forms, probe->words[key], form, sketch, change);
     if (tally_add(&evidence->counts, probe->words[PROBE_COUNT], change) == (change > 0))
         change_list(&evidence->localities, probe->words[PROBE_STREET], sketch_locality(sketch), 0, change);
     tally_add(&evidence->counts, scope_key(phrase->scope), change);
@@ -184,7 +186,9 @@ void address_search(struct evidence *evidence, const struct side *a, const struc
 {
     (void)a;
     uint64_t sketch = probe->words[PROBE_SKETCH];
-    for (unsigned key = PROBE_HEAD; key <= PROBE_SWAPPED && probe->words[key]; key++) {
+    for (unsigned key = PROBE_HEAD; key <= PROBE_SWAPPED; key++) {
+        if (!probe->words[key])
+            continue;
         struct inverse_list list = inverse_get(&evidence->forms, probe->words[key]);
         if (list.count <= CROWDED) {
             read_list(list, sketch, forms);

@@ -5,7 +5,8 @@
  *   localities  street                               ->  the localities that it is seen in
  *   counts      (street, locality)                   ->  forms
  *
- * One slip, or a space more or less, leaves one of the two q-grams whole, so no vocabulary is needed. */
+ * One slip, or a space more or less, leaves one of the two q-grams whole, so no vocabulary is needed. A name
+ * of several words is filed under a third, so that each word may have a slip. */
 #ifndef CANOND_ADDRESS_EVIDENCE_H
 #define CANOND_ADDRESS_EVIDENCE_H
 
@@ -40,7 +41,9 @@ struct site {
 enum {
     PROBE_HEAD,
     PROBE_TAIL,
-    PROBE_SWAPPED,
+    PROBE_INNER,   /* the last q-gram of the first of several words, or 0 */
+    PROBE_SWAPPED, /* searched but not filed, or 0 */
+
     PROBE_SKETCH,
     PROBE_STREET,
     PROBE_COUNT

@@ -9,7 +9,8 @@
 struct letters {
     uint32_t set;
     uint64_t digits;
-    size_t size, first; /* `first`: past any articles at the start */
+    size_t size;
+    size_t first, first_end; /* of the first word that is no article; the end is 0 for the last word */
     uint8_t text[TERM_MAX_BYTES + 9];
 };
 
@@ -24,27 +25,24 @@ static void letters_read(struct letters *letters, struct span name, const canond
 {
     uint32_t set = 0;
     uint64_t digits = 0;
-    size_t size = 0, first = 0;
+    size_t size = 0, first = 0, first_end = 0;
     for (size_t at = 0; at < name.size; at++) {
         uint8_t byte = (uint8_t)name.text[at];
-        if (byte == ' ') {
-            size_t word = size - first;
-            if (profile && word <= 5 && (word == at || name.text[at - word - 1] == ' ') &&
-                span_classes(profile, (struct span){name.text + at - word, word}) & OF_CLASS(ARTICLE))
-                first = size;
-            else
-                profile = NULL;
-            continue;
+        if (byte != ' ') {
+            letters->text[size++] = byte;
+            set |= 1U << (byte & 31);
+            digits = is_digit((char)byte) ? digits * 11 + byte : digits;
+        } else if (!first_end) {
+            struct span word = {name.text + at - (size - first), size - first};
+            *(span_classes(profile, word) & OF_CLASS(ARTICLE) ? &first : &first_end) = size;
         }
-        letters->text[size++] = byte;
-        set |= 1U << (byte & 31);
-        digits = is_digit((char)byte) ? digits * 11 + byte : digits;
     }
     memset(letters->text + size, 0, 8);
     letters->set = set;
     letters->digits = digits;
     letters->size = size;
     letters->first = first;
+    letters->first_end = first_end;
 }
 
 /* The two inner letters count in either order, so that a swap spoils only one gram even of a short word. */
@@ -62,12 +60,13 @@ static uint64_t head_gram(const struct letters *letters)
                           : lexicon_head((const char *)text, (size_t)2 * GRAM);
 }
 
-static uint64_t tail_gram(const struct letters *letters)
+/* Of the first `size` letters. */
+static uint64_t tail_gram(const struct letters *letters, size_t size)
 {
-    const uint8_t *end = letters->text + letters->size;
-    if (letters->size < GRAM || letters->text[0] >= 0xE3)
+    const uint8_t *end = letters->text + size;
+    if (size < GRAM || letters->text[0] >= 0xE3)
         return head_gram(letters);
-    if (end[-1] < 0x80 || letters->size < (size_t)2 * GRAM)
+    if (end[-1] < 0x80 || size < (size_t)2 * GRAM)
         return gram(end[-1], end[-2], end[-3]);
     return lexicon_head((const char *)end - (size_t)2 * GRAM, (size_t)2 * GRAM);
 }
@@ -136,11 +135,13 @@ void address_read(const canond_profile *profile, const struct phrase *phrase, st
     uint64_t tail = stir(head, UINT64_MAX);
     if ((parts.stated & (OF_ROLE(BUILDING) | OF_ROLE(HOUSE) | OF_ROLE(BOX))) == OF_ROLE(BUILDING)) {
         head = stir(head, head_gram(&name));
-        tail = stir(tail, tail_gram(&name));
+        tail = stir(tail, tail_gram(&name, name.size));
         letters_read(&name, part(&parts, ROLE_BUILDING), profile);
     }
     probe->words[PROBE_HEAD] = stir(head, head_gram(&name));
-    probe->words[PROBE_TAIL] = stir(tail, tail_gram(&name));
+    probe->words[PROBE_TAIL] = stir(tail, tail_gram(&name, name.size));
+    uint64_t inner = name.first_end > name.first + GRAM ? stir(tail, tail_gram(&name, name.first_end)) : 0;
+    probe->words[PROBE_INNER] = inner == probe->words[PROBE_TAIL] ? 0 : inner;
     /* Swapping the middle of six letters spoils both grams. */
     bool six = name.size == (size_t)2 * GRAM && name.text[0] < 0x80;
     probe->words[PROBE_SWAPPED] = six ? stir(head, gram(name.text[0], name.text[1], name.text[3])) : 0;
