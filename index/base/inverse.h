@@ -73,8 +73,8 @@ static inline void inverse_prefetch_list(const struct inverse *inverse, uint64_t
 {
     struct inverse_list list = inverse_get(inverse, hash);
     if (list.count) {
-        __builtin_prefetch(list.sketches);
-        __builtin_prefetch(list.ids + list.count - 1);
+        memory_prefetch(list.sketches);
+        memory_prefetch(list.ids + list.count - 1);
     }
 }
 

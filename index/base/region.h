@@ -27,6 +27,14 @@ typedef void (*region_visitor)(void *context, struct region *region);
 /* Readable bytes past `capacity`, so that word-wide reads may overrun the end. */
 #define REGION_SLACK 64
 
+/* GCC holds a function that only prefetches to have no effect, and drops calls to it. The asm is an effect.
+ */
+static inline void memory_prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 static inline struct region region_empty(struct memory *memory)
 {
     return (struct region){.memory = memory};

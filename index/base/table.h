@@ -85,7 +85,7 @@ static inline void *table_find_next(const struct table *table, void *slot, size_
 
 static inline void table_prefetch(const struct table *table, uint64_t key, size_t width)
 {
-    __builtin_prefetch(table_home(table, key, width));
+    memory_prefetch(table_home(table, key, width));
 }
 
 void table_init(struct table *table, struct memory *memory, size_t width);

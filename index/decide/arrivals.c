@@ -59,14 +59,14 @@ static uint32_t guess(const struct table *table, uint64_t hash)
 static void prefetch_text(const canond_dictionary *d, const struct spelling *spelling)
 {
     const char *text = heap_at(&d->texts, spelling->text);
-    __builtin_prefetch(text);
-    __builtin_prefetch(text + spelling->scope_size + spelling->size - 1);
+    memory_prefetch(text);
+    memory_prefetch(text + spelling->scope_size + spelling->size - 1);
 }
 
 static void prefetch_phrase(const canond_dictionary *d, const struct form *form)
 {
-    __builtin_prefetch(heap_at(&d->phrases, form->phrase));
-    __builtin_prefetch(heap_at(&d->phrases, form->phrase) + form->size);
+    memory_prefetch(heap_at(&d->phrases, form->phrase));
+    memory_prefetch(heap_at(&d->phrases, form->phrase) + form->size);
 }
 
 /* Returns how many look new. */
@@ -77,7 +77,7 @@ static size_t fetch_spellings(const canond_dictionary *d, struct group *group)
     size_t unknown = 0;
     EACH_ARRIVAL (arrival, group) {
         arrival->spelling = guess(&d->spelling_by_text, arrival->hash);
-        __builtin_prefetch(spelling_at(d, arrival->spelling));
+        memory_prefetch(spelling_at(d, arrival->spelling));
         unknown += !arrival->spelling;
     }
     return unknown;
@@ -98,7 +98,7 @@ static void fetch_for_new(const canond_dictionary *d, struct group *group)
     }
     for (size_t i = 0; i < count; i++) {
         if ((fresh[i]->form = guess(&d->form_by_phrase, fresh[i]->reading.hash)))
-            __builtin_prefetch(form_at(d, fresh[i]->form));
+            memory_prefetch(form_at(d, fresh[i]->form));
         else
             d->matcher->prefetch(d->evidence, reading_probe(d, &fresh[i]->reading), 0);
     }
@@ -109,8 +109,8 @@ static void fetch_for_new(const canond_dictionary *d, struct group *group)
         }
         const struct form *form = form_at(d, fresh[i]->form);
         prefetch_phrase(d, form);
-        __builtin_prefetch(spelling_at(d, form->first_spelling));
-        __builtin_prefetch(cluster_at(d, form->cluster));
+        memory_prefetch(spelling_at(d, form->first_spelling));
+        memory_prefetch(cluster_at(d, form->cluster));
     }
 }
 
@@ -125,18 +125,18 @@ static void fetch_answers(const canond_dictionary *d, struct group *group)
         if (arrival->spelling)
             prefetch_text(d, spelling);
         if (detailed || d->journal.recording)
-            __builtin_prefetch(form_at(d, spelling->form));
-        __builtin_prefetch(cluster_at(d, slots[count]));
+            memory_prefetch(form_at(d, spelling->form));
+        memory_prefetch(cluster_at(d, slots[count]));
         count += slots[count] != 0;
     }
     for (size_t i = 0; i < count; i++) {
         slots[i] = cluster_at(d, slots[i])->canonical;
-        __builtin_prefetch(spelling_at(d, slots[i]));
+        memory_prefetch(spelling_at(d, slots[i]));
     }
     for (size_t i = 0; i < count; i++) {
         prefetch_text(d, spelling_at(d, slots[i]));
         if (detailed)
-            __builtin_prefetch(form_at(d, spelling_at(d, slots[i])->form));
+            memory_prefetch(form_at(d, spelling_at(d, slots[i])->form));
     }
 }
 

@@ -28,7 +28,7 @@ static size_t drop_repeats(canond_dictionary *d, const struct question *question
             continue;
         workspace->recent[place].form = form;
         workspace->recent[place].search = workspace->search;
-        __builtin_prefetch(form_at(d, form));
+        memory_prefetch(form_at(d, form));
         forms[kept++] = form;
     }
     return kept;
@@ -133,8 +133,8 @@ void survey_gather(canond_dictionary *d, struct survey *survey)
     uint32_t *forms = REGION_ITEMS(&survey->candidates, uint32_t);
     size_t count = drop_repeats(d, question, forms, REGION_COUNT(&survey->candidates, uint32_t));
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(heap_at(&d->phrases, form_at(d, forms[i])->phrase));
-        __builtin_prefetch(cluster_at(d, form_at(d, forms[i])->cluster));
+        memory_prefetch(heap_at(&d->phrases, form_at(d, forms[i])->phrase));
+        memory_prefetch(cluster_at(d, form_at(d, forms[i])->cluster));
     }
     for (size_t i = 0; i < count; i++)
         consider(d, survey, forms[i]);

@@ -50,7 +50,7 @@ FOR_EACH_VECTOR_WIDTH static void add_bitmaps(lane *planes, size_t lanes, unsign
         for (const lane *const *next = bitmaps; next < bitmaps + count; next += ROUND) {
             if (at + PREFETCH_LANES < lanes)
                 for (unsigned i = 0; i < ROUND; i++)
-                    __builtin_prefetch(next[i] + at + PREFETCH_LANES);
+                    memory_prefetch(next[i] + at + PREFETCH_LANES);
             lane two[2], four[2], carry;
             add_two(&ones, &two[0], next[0] + at, next[1] + at);
             add_two(&ones, &two[1], next[2] + at, next[3] + at);

@@ -38,9 +38,9 @@ static void prefetch_sketches(const struct inverse *inverse, uint64_t hash)
     if (!list.count)
         return;
     for (uint32_t i = 0; i < list.count && i < SKETCHES_AHEAD; i += SKETCHES_A_LINE)
-        __builtin_prefetch(list.sketches + i);
-    __builtin_prefetch(list.sketches + list.count);
-    __builtin_prefetch(list.ids + list.count);
+        memory_prefetch(list.sketches + i);
+    memory_prefetch(list.sketches + list.count);
+    memory_prefetch(list.ids + list.count);
 }
 
 void names_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage)
