@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -18,7 +19,7 @@ def fault_run(tmp_path):
     require(probe.returncode == 0, "no mount namespace, which the fault run needs for its small disks")
 
     def run(*options, binary=BINARY):
-        command = [sys.executable, "-m", "faults", "--logs", tmp_path, "--rate", "500", *options]
+        command = [sys.executable, "-m", "faults", "--logs", tempfile.mkdtemp(dir=tmp_path), "--rate", "500", *options]
         environment = {**os.environ, "PYTHONPATH": str(ROOT / "tests"), "CANOND_BINARY": str(binary)}
         with subprocess.Popen(
             command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

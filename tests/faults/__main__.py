@@ -120,6 +120,8 @@ def main() -> int:
     enter_mount_namespace()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     folder = options.logs or Path(tempfile.mkdtemp(prefix="canond-faults-"))
+    if folder.exists() and any(folder.iterdir()):
+        sys.exit(f"{folder} is not empty")
     print(f"seed {options.seed}, logs in {folder}", flush=True)
     if violations := run(options, folder):
         counts = Counter(violation.partition(":")[0] for violation in violations)

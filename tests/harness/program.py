@@ -119,5 +119,11 @@ class Process:
         self.signal(signal.SIGCONT)
         try:
             return self.process.wait(PATIENCE)
+        except subprocess.TimeoutExpired:
+            raise AssertionError(f"SIGTERM did not end it:\n{self.log[-2000:]}\n{self.stacks()}") from None
         finally:
             self.kill()
+
+    def stacks(self) -> str:
+        """Where each thread stands, if gdb is installed."""
+        return subprocess.getoutput(f"gdb -nx -batch -ex 'thread apply all backtrace' -p {self.process.pid}")
