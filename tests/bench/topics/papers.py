@@ -24,6 +24,7 @@ CLOSS = ("--method", "closs")
 class Score(NamedTuple):
     f1: float  # over pairs of different rows, so that repeats earn nothing
     misclustered: float  # share of rows outside their entity's main cluster, or in one that another entity leads
+    wrong: float  # share of rows whose canonical form is no string of their entity
     cpu: float
 
 
@@ -40,10 +41,13 @@ def misclustered(entities: list[str], clusters: list[str]) -> float:
 def score(bench: Bench, rows: Rows, *options: object) -> Score:
     usage = bench.canond("clean", *options, write_lines(bench.folder / "strings", (string for _, string in rows)))
     clusters = clusters_in(usage.output)
+    canonicals = [line.split("\t")[-2] for line in read_lines(usage.output)]
     usage.output.unlink()
     distinct = dict(zip(rows, clusters, strict=True))
     f1 = pair_f1([entity for entity, _ in distinct], list(distinct.values()))
-    return Score(f1, misclustered([entity for entity, _ in rows], clusters), usage.cpu)
+    entities = [entity for entity, _ in rows]
+    wrong = sum(answer not in distinct for answer in zip(entities, canonicals, strict=True)) / len(rows)
+    return Score(f1, misclustered(entities, clusters), wrong, usage.cpu)
 
 
 def vary_gpc_data(bench: Bench, parameter: str, values: list[int]) -> None:
@@ -88,8 +92,8 @@ def compare_methods(bench: Bench, sets: dict[str, Rows]) -> None:
             score(bench, rows, *CLOSS),
             score(bench, rows, "--profile", "text" if name == "titles" else "name"),
         ]
-        table.append([name, *(f"{s.f1:.3f}, {s.misclustered:.0%}" for s in scores)])
-    print("\n  F1 and misclustered rows")
+        table.append([name, *(f"{s.f1:.3f}, {s.wrong:.1%}" for s in scores)])
+    print("\n  F1 and wrong canonical forms")
     methods = ["GPC", "GPC, longest first", "CLOSS, r 0", "CLOSS, r 1", "CLOSS, r 3", "CLOSS, adaptive"]
     bench.table(["", *methods, "default method"], table)
 
@@ -104,6 +108,18 @@ def choose_closs_settings(bench: Bench, sets: dict[str, Rows]) -> None:
     bench.table(["k", *map(str, degrees)], [[str(k), *(mean_f1(degree, k) for degree in degrees)] for k in (1, 2, 3)])
 
 
+def try_addresses(bench: Bench) -> None:
+    methods = {"GPC": GPC, "CLOSS": CLOSS, "default method": ("--profile", "address")}
+    table = []
+    for count in (5_000, 20_000):
+        data = bench.strings("address", count)
+        rows = list(zip(data.entities(), data.texts(), strict=True))
+        scores = [score(bench, rows, *options) for options in methods.values()]
+        table.append([f"{count:,}", *(f"{s.f1:.3f}, {s.cpu:.2f} s" for s in scores)])
+    print("\n  F1 and CPU time on addresses in dense streets")
+    bench.table(["addresses", *methods], table)
+
+
 def run(bench: Bench) -> None:
     for clusters in (100, bench.size(5_000, 50_000)):
         result = score(bench, far_clusters(bench.seed, clusters), *GPC)
@@ -112,6 +128,7 @@ def run(bench: Bench) -> None:
     vary_gpc_data(bench, "clusters", [10, 100, bench.size(500, 2_000)])
     vary_gpc_data(bench, "size", [5, 50, 500])
     vary_gpc_data(bench, "radius", [1, 3, 5, 8])
+    try_addresses(bench)
     sets = closs_data(bench)
     compare_methods(bench, sets)
     choose_closs_settings(bench, sets)
