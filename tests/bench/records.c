@@ -1,6 +1,6 @@
 /* usage: bench_records FILE
- * Prints the CPU nanoseconds that one JSON record of FILE costs to read, and to render. The engine is left out:
- * each address is answered with itself. */
+ * Prints the CPU nanoseconds that one JSON record of FILE costs to read, and to render. The engine is left
+ * out: each address is answered with itself. */
 #include <time.h>
 
 #include "connectors/records/records.h"
@@ -29,8 +29,11 @@ static void render_batch(record_batch *batch)
 {
     struct record_strings strings = record_batch_strings(batch, 0);
     for (size_t i = 0; i < strings.count; i++) {
-        canond_answer answer = {.cluster = 1000000 + i, .canonical = strings.inputs[i].string,
-                                .match = CANOND_MATCH_EXACT, .confidence = 1, .version = 1000000 + i};
+        canond_answer answer = {.cluster = 1000000 + i,
+                                .canonical = strings.inputs[i].string,
+                                .match = CANOND_MATCH_EXACT,
+                                .confidence = 1,
+                                .version = 1000000 + i};
         record_answer_sink(strings.sink, i, &answer);
     }
     struct record_output output;
@@ -55,7 +58,8 @@ int main(int count, char **arguments)
     for (int round = 0; round < ROUNDS; round++)
         for (size_t first = 0; first < lines.count; first += BATCH) {
             double start = cpu_nanoseconds();
-            read_batch(batch, lines.inputs + first, lines.count - first < BATCH ? lines.count - first : BATCH);
+            read_batch(batch, lines.inputs + first,
+                       lines.count - first < BATCH ? lines.count - first : BATCH);
             double middle = cpu_nanoseconds();
             render_batch(batch);
             reading += middle - start;
