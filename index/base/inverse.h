@@ -73,7 +73,11 @@ static inline void inverse_prefetch_list(const struct inverse *inverse, uint64_t
 {
     struct inverse_list list = inverse_get(inverse, hash);
     if (list.count) {
-        memory_prefetch(list.sketches);
+        /* Eight sketches to a cache line. Past a few lines, the processor sees the pattern. */
+        for (uint32_t at = 0; list.sketches && at < list.count && at < 64; at += 8)
+            memory_prefetch(list.sketches + at);
+        if (list.sketches)
+            memory_prefetch(list.sketches + list.count);
         memory_prefetch(list.ids + list.count - 1);
     }
 }

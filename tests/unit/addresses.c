@@ -111,6 +111,20 @@ Test(addresses, a_postcode_is_replaced_only_within_one_town)
     cr_expect(!merge("367 96th Street, Dunmore 75009", "367 East 96th Street, Dunmore 75012"));
 }
 
+Test(addresses, a_town_is_replaced_only_on_a_street_whose_name_is_rare)
+{
+    make_ample();
+    cr_expect(merge("Kiebitzweg 3, 17139 Malchin", "Kiebitzweg 3, 17139 Basedow"));
+    learn(dictionary, "Dorfstraße 9, 86655 Harburg");
+    cr_expect(!merge("Dorfstraße 3, 17139 Malchin", "Dorfstraße 3, 17139 Basedow"));
+}
+
+Test(addresses, a_slip_in_the_street_and_another_postcode_are_too_much)
+{
+    make_ample();
+    cr_expect(!merge("3 Stirling Street, Dunmore 75032", "3 Sterling Street, Dunmore 75006"));
+}
+
 Test(addresses, a_replaced_postcode_with_nothing_to_back_it_has_low_confidence)
 {
     make_ample();

@@ -19,8 +19,8 @@ enum {
 };
 
 /* Forms that show a street's name to be real. */
-#define ATTESTED 3U
-#define ATTESTED_RATIO 6U
+#define ATTESTED 2U
+#define ATTESTED_RATIO 8U
 #define OUTWEIGHING 4U
 
 #define NAME_ROLES (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
@@ -180,9 +180,17 @@ static bool share_rare_number(const struct trial *trial)
 
 /* ---- Streets ---- */
 
+/* "Elm Hill" may be whole as it is, and lie next to "Elm Hill Road". */
+static bool ends_like_street(const struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    const struct parts *untyped = findings->a.stated & OF_ROLE(TYPE) ? &findings->b : &findings->a;
+    return last_word_classes(trial->evidence->profile, part(untyped, ROLE_STREET)) & OF_CLASS(STREET_ENDING);
+}
+
 static enum support spelling_support(const struct trial *trial, struct backing backing)
 {
-    bool lopsided = !backing.less && backing.more >= ATTESTED;
+    bool lopsided = !backing.less && backing.more > ATTESTED;
     if (!is_numbered(trial))
         return trial->findings.postcodes == POSTCODES_SAME ? SUPPORT_USUAL : SUPPORT_WEAK;
     return trial->findings.postcodes == POSTCODES_SAME || lopsided || share_rare_number(trial)
@@ -200,16 +208,12 @@ static void judge_name(struct trial *trial, struct backing backing)
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.total);
     } else if (findings->street.kinship == KIN_SHORTENED) {
-        if (!is_numbered(trial) || !(share_locality(findings) || share_rare_number(trial)))
+        bool tied =
+            share_locality(findings) && !(findings->one_sided & OF_ROLE(TYPE) && ends_like_street(trial));
+        if (!is_numbered(trial) || !(tied || share_rare_number(trial)))
             object(trial, ROLE_STREET, ", and nothing shows them to be one street");
         charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
     }
-}
-
-/* "Elm Hill" may be whole as it is, and lie next to "Elm Hill Road". */
-static bool ends_like_street(const struct trial *trial, const struct parts *parts)
-{
-    return last_word_classes(trial->evidence->profile, part(parts, ROLE_STREET)) & OF_CLASS(STREET_ENDING);
 }
 
 /* Between a known "Elm St" and a lone "Elm Ave", "Elm" is the first. */
@@ -218,8 +222,7 @@ static uint32_t cost_of_type(const struct trial *trial, struct backing backing)
     bool a_typed = trial->findings.a.stated & OF_ROLE(TYPE);
     if ((a_typed ? backing.a : backing.b) && is_ample(trial))
         return COST_DETAIL;
-    bool proven = !ends_like_street(trial, a_typed ? &trial->findings.b : &trial->findings.a) ||
-                  trial->findings.postcodes == POSTCODES_SAME || is_ample(trial);
+    bool proven = !ends_like_street(trial) || trial->findings.postcodes == POSTCODES_SAME || is_ample(trial);
     return proven ? COST_LEFT_OUT : COST_UNPROVEN;
 }
 
@@ -233,8 +236,9 @@ static void judge_street(struct trial *trial)
     enum role role =
         findings->street.kinship > KIN_RESTYLED ? ROLE_STREET : (enum role)__builtin_ctz(left_out);
     struct backing backing = street_backing(trial);
-    if (backs_both(backing) && (role != ROLE_TYPE) &&
-        (role == ROLE_STREET || findings->postcodes != POSTCODES_SAME))
+    bool may_be_two =
+        role == ROLE_STREET || ((role != ROLE_TYPE || ends_like_street(trial)) && !share_rare_number(trial));
+    if (may_be_two && backs_both(backing))
         object(trial, role, ", and both streets have other addresses");
     judge_name(trial, backing);
     if (left_out && !is_numbered(trial))
@@ -276,6 +280,9 @@ static void judge_places_of_one_postcode(struct trial *trial)
         charge(trial, COST_LEFT_OUT);
     } else if (backs_both(locality_backing(trial))) {
         object(trial, ROLE_PLACE, ", and both have such a street");
+    } else if (!share_rare_number(trial) &&
+               is_elsewhere(trial)) { /* Each village of a postcode may have its own "1 Church Street". */
+        object(trial, ROLE_PLACE, ", and the street's name is a common one");
     } else {
         charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
     }
@@ -299,8 +306,9 @@ static void judge_near_postcodes(struct trial *trial)
         object(trial, ROLE_POSTCODE, ", and both have such a street");
     else if (!one_town && ((!adjacent && !backing.more) || is_elsewhere(trial)))
         object(trial, ROLE_POSTCODE, ", and no town ties them");
-    else if (findings->one_sided & NAME_ROLES)
-        object(trial, ROLE_POSTCODE, ", and only one states a direction");
+    else if (findings->one_sided & NAME_ROLES ||
+             (findings->street.kinship > KIN_RESTYLED && !share_rare_number(trial)))
+        object(trial, ROLE_POSTCODE, ", nor is the street quite the same");
     charge(trial, backing.more || is_outweighed(trial) ? COST_REPLACED : COST_DOUBTFUL);
 }
 

@@ -58,13 +58,22 @@ static bool has_postcode_shape(const struct scan *scan, unsigned at)
            is_hyphenated(token, 3, 4) || is_hyphenated(token, 2, 3);
 }
 
+static bool follows_house(const struct scan *scan, unsigned at)
+{
+    for (token_set left = scan->numbers & scan->free & token_range(0, at); left; left &= left - 1)
+        if (!(scan->tokens[set_first(left) - 1].classes & OF_CLASS(ROUTE)) ||
+            set_has(scan->breaks, set_first(left)))
+            return true;
+    return false;
+}
+
 static bool is_postcode(const struct scan *scan, unsigned at)
 {
     const struct token *token = &scan->tokens[at], *previous = token - 1;
     if (at == 1 || token->marks & MARK_HASH || !has_postcode_shape(scan, at) || starts_street(scan, at))
         return false;
     bool apart = set_has(scan->breaks, at) || !set_has(scan->free, at - 1);
-    bool after_number = (scan->numbers & scan->free & token_range(0, at)) || scan->stated & OF_ROLE(BOX);
+    bool after_number = follows_house(scan, at) || scan->stated & OF_ROLE(BOX);
     if (after_number && token->digits >= 5)
         return true;
     if (!apart && previous->classes & OF_CLASS(ROUTE))

@@ -92,7 +92,7 @@ static void read_leading_words(struct scan *scan, unsigned start, unsigned end, 
         return;
     }
     const struct token *first = &scan->tokens[start];
-    bool stated = first->classes & OF_CLASS(PLACE_KIND) ||
+    bool stated = (first->classes & OF_CLASS(PLACE_KIND) && !(classes & OF_CLASS(BUILDING))) ||
                   set_has(scan_role(scan, ROLE_POSTCODE), start - 1) || (uint8_t)first->text[0] >= 0xD0;
     bool guessed =
         !place_follows && scan->stated & (OF_ROLE(HOUSE) | OF_ROLE(BOX)) &&
@@ -136,7 +136,8 @@ static bool is_partial_postcode(const struct scan *scan, unsigned at)
         !is_ascii_letter(token->text[0]) || memchr(token->text, '-', token->size))
         return false;
     return set_has(scan_role(scan, ROLE_PLACE) | scan->free, at - 1) ||
-           (set_has(scan->breaks, at) && token->size > 2 && !is_digit(token->text[1]));
+           (set_has(scan->breaks, at) && token->size > 2 &&
+            !(is_digit(token->text[1]) && is_digit(token->text[2])));
 }
 
 /* A postcode stated twice, and perhaps not quite the same. */
@@ -195,11 +196,13 @@ static bool is_crossing(const struct scan *scan, unsigned start, unsigned end)
  * Shoe Store, Bronx". */
 static enum role role_of_words(const struct scan *scan, unsigned start, unsigned end)
 {
-    bool runs_on = set_has(scan_role(scan, ROLE_TYPE) & ~(scan->breaks >> 1), start - 1) &&
+    bool runs_on = set_has((scan_role(scan, ROLE_TYPE) | scan_role(scan, ROLE_STREET)) & ~(scan->breaks >> 1),
+                           start - 1) &&
                    scan->stated & OF_ROLE(HOUSE);
     if (!runs_on || !set_has(scan->breaks & scan->free & scan->words, end) || scan->tokens[end].size <= 3)
         return ROLE_PLACE;
-    return scan_classes(scan, start, end) & ANY_UNIT ? ROLE_UNIT : ROLE_BUILDING;
+    bool code = end == start + 1 && scan->tokens[start].size <= 3;
+    return code || scan_classes(scan, start, end) & ANY_UNIT ? ROLE_UNIT : ROLE_BUILDING;
 }
 
 static void read_trailing(struct scan *scan, unsigned start, unsigned end)

@@ -363,9 +363,16 @@ static void read_code(struct reader *reader, struct token token)
     while (letters < token.size && !is_digit(token.text[letters]))
         letters++;
     uint32_t classes = span_classes(reader->scan->profile, (struct span){token.text, letters});
+    struct token number = token_from(token, letters);
+    if (letters == 1 && number.digits >= 5 && number.digits == number.size && reader->scan->numbers &&
+        !(token.marks & MARK_HASH) && !(reader->scan->tokens[reader->scan->last].classes & ANY_UNIT)) {
+        number.marks = token.marks; /* a postcode after its country's letter: "D10115" */
+        read_number(reader, number);
+        return;
+    }
     if (letters >= 4 || (letters >= 2 && classes & TAKES_NUMBER)) {
         push_word(reader, token, letters);
-        read_number(reader, token_from(token, letters));
+        read_number(reader, number);
         return;
     }
     take_number_parts(reader, &token);
