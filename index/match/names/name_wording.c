@@ -4,35 +4,33 @@
 
 /* In parts of a bit; a slope is in sixteenths. Fitted on labelled names, towns and misspellings. */
 enum {
-    LEGAL_FORM_LEFT_OUT = 80,
-    LEGAL_FORM_CHANGED = -40,
+    LEGAL_FORM_LEFT_OUT = 160,
+    LEGAL_FORM_CHANGED = -56,
     LINK_LEFT_OUT = 48,
     ASIDE_LEFT_OUT = -40,
     SEAT_LEFT_OUT = -8, /* what follows a legal form */
-    REGION_LEFT_OUT = -8,
-    COMMON_LEFT_OUT = -24,
-    OWN_LEFT_OUT = -96,
+    REGION_LEFT_OUT = -24,
     INITIAL_LEFT_OUT = -32,
     REPEAT_LEFT_OUT = -24,
-    COMMON_AT_START = 0, /* "Royal" */
-    OWN_AT_START = -48,
+    COMMON_LEFT_OUT = -24,
+    OWN_LEFT_OUT = -128, /* a word that the profile does not know */
 
-    FIRM_EXTENDED = 16,
+    /* Added to those. */
+    IN_THE_MIDDLE = -72,
+
+    OWN_AFTER_A_FIRM = 64,
     SHORTER_IS_COMPLETE = -16, /* it has its legal form */
-    TIDINESS_SLOPE = 32,
-    NOT_AT_END = -24,
-
     BOTH_SIDES = -48,
     NOTHING_DISTINCTIVE = -96,
+
     INVERTED = 80, /* "Smith, John" */
     ROTATED = 8,
-    SHUFFLED = -40,
+    SHUFFLED = -56,
 
     MESSINESS_SLOPE = 32,
-    LOPSIDED_SLOPE = 6,
-    STANDING_SLOPE = 10,
-    SURPLUS_SLOPE = 2,
     CONTEXT_SLOPE = 4,
+    LOPSIDED_SLOPE = 6,
+    STANDING_SLOPE = 6,
 };
 
 /* The words of one side that the other lacks. */
@@ -40,11 +38,6 @@ struct extras {
     const struct token *legal_form, *link, *aside, *main; /* the first of each kind, or NULL */
     int aside_odds, main_odds;
 };
-
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 static bool is_repeat(const struct tokens *tokens, const struct token *token)
 {
@@ -63,12 +56,12 @@ static int main_word_odds(const struct tokens *tokens, const struct token *token
     if (token_is_initial(token))
         return token == tokens->token ? NEVER : INITIAL_LEFT_OUT; /* "N Adams" */
     if (token->role == ROLE_COMMON)
-        return COMMON_LEFT_OUT + (at_end ? 0 : token == tokens->token ? COMMON_AT_START : NOT_AT_END);
+        return COMMON_LEFT_OUT + (at_end || token == tokens->token ? 0 : IN_THE_MIDDLE);
     /* What follows a firm's name describes it. What follows a town's or a person's names another. */
     if (at_end)
         return OWN_LEFT_OUT +
-               (tokens_have(tokens, ROLE_LEGAL) || tokens_have(tokens, ROLE_COMMON) ? FIRM_EXTENDED : 0);
-    return OWN_LEFT_OUT + (token == tokens->token ? OWN_AT_START : NOT_AT_END);
+               (tokens_have(tokens, ROLE_LEGAL) || tokens_have(tokens, ROLE_COMMON) ? OWN_AFTER_A_FIRM : 0);
+    return OWN_LEFT_OUT + (token == tokens->token ? 0 : IN_THE_MIDDLE / 3);
 }
 
 static int aside_odds(const struct token *first)
@@ -157,37 +150,42 @@ static void charge_extra(struct trial *trial, int odds, const struct token *a, c
         trial_charge(trial, odds, a ? a : b, a ? "is added" : "is left out", NULL);
 }
 
+static int wording_support(const struct trial *trial)
+{
+    return scaled(trial->messiness, MESSINESS_SLOPE) +
+           scaled(larger(trial->messiness, 0), trial->context * CONTEXT_SLOPE) +
+           scaled(trial->lopsidedness, LOPSIDED_SLOPE) - scaled(trial->standing, STANDING_SLOPE) +
+           (pairs_a_distinctive_word(&trial->aligned[0]) ? 0 : NOTHING_DISTINCTIVE);
+}
+
+static void charge_main_words(struct trial *trial, const struct extras extras[2], int support)
+{
+    for (unsigned side = 0; side < 2; side++) {
+        const struct token *first = extras[side].main;
+        if (first == trial->aligned[side].tokens->token)
+            trial->renamed |= token_is_distinctive(first);
+        else if (first && !extras[!side].main && tokens_have(trial->aligned[!side].tokens, ROLE_LEGAL))
+            support += SHORTER_IS_COMPLETE;
+    }
+    charge_extra(trial, extras[0].main_odds + extras[1].main_odds + support, extras[0].main, extras[1].main);
+}
+
 void name_charge_wording(struct trial *trial)
 {
-    struct extras a = find_extras(&trial->aligned[0]);
-    struct extras b = find_extras(&trial->aligned[1]);
-    int support = scaled(trial->messiness, trial->messiness > 0 ? MESSINESS_SLOPE : TIDINESS_SLOPE) +
-                  scaled(trial->lopsidedness, LOPSIDED_SLOPE) - scaled(trial->standing, STANDING_SLOPE) +
-                  scaled(trial->proven_surplus, SURPLUS_SLOPE) +
-                  (trial->messiness > 0 ? scaled(trial->messiness, trial->context * CONTEXT_SLOPE) : 0);
-    if (!pairs_a_distinctive_word(&trial->aligned[0]))
-        support += NOTHING_DISTINCTIVE;
-
-    charge_extra(trial,
-                 a.legal_form && b.legal_form ? LEGAL_FORM_CHANGED + support
-                                              : LEGAL_FORM_LEFT_OUT + trial->messiness / 2,
-                 a.legal_form, b.legal_form);
-    if (!a.main && !b.main && !a.aside && !b.aside)
-        charge_extra(trial, (a.link && b.link ? BOTH_SIDES : 0) + LINK_LEFT_OUT + trial->messiness, a.link,
-                     b.link);
-    bool both = (a.main || a.aside) && (b.main || b.aside);
-    if (a.aside || b.aside)
-        charge_extra(trial,
-                     smaller(a.aside ? a.aside_odds : 0, b.aside ? b.aside_odds : 0) + support +
-                         (both ? BOTH_SIDES : 0),
-                     a.aside, b.aside);
-    trial->renamed = (a.main == trial->aligned[0].tokens->token && token_is_distinctive(a.main)) ||
-                     (b.main == trial->aligned[1].tokens->token && token_is_distinctive(b.main));
-    const struct tokens *longer = trial->aligned[!a.main].tokens;
-    bool extended = !a.main != !b.main && a.main != longer->token && b.main != longer->token;
-    if (extended && tokens_have(trial->aligned[!b.main].tokens, ROLE_LEGAL))
-        support += SHORTER_IS_COMPLETE;
-    if (a.main || b.main)
-        charge_extra(trial, a.main_odds + b.main_odds + support + (both ? BOTH_SIDES : 0), a.main, b.main);
+    const struct extras extras[2] = {find_extras(&trial->aligned[0]), find_extras(&trial->aligned[1])};
+    const struct extras *a = &extras[0];
+    const struct extras *b = &extras[1];
+    int support = wording_support(trial);
+    bool changed = a->legal_form && b->legal_form;
+    charge_extra(trial, changed ? LEGAL_FORM_CHANGED + support : LEGAL_FORM_LEFT_OUT + trial->messiness / 2,
+                 a->legal_form, b->legal_form);
     charge_order(trial, support);
+
+    unsigned sides = (a->main || a->aside ? 1U : 0U) + (b->main || b->aside ? 1U : 0U);
+    if (!sides) /* otherwise a link just goes with the other words */
+        charge_extra(trial, LINK_LEFT_OUT + (a->link && b->link ? BOTH_SIDES : 0) + trial->messiness, a->link,
+                     b->link);
+    support += sides == 2 ? BOTH_SIDES : 0;
+    charge_extra(trial, smaller(a->aside_odds, b->aside_odds) + support, a->aside, b->aside);
+    charge_main_words(trial, extras, support);
 }

@@ -10,10 +10,12 @@ enum {
     LEAST_MESSINESS = -128,
     MOST_MESSINESS = 32,
     FORMS_PRIOR = 1024, /* a small dictionary is a sample of a world of at least this many things */
-    KNOWN_WORD_INFORMATION = 80,
+    KNOWN_WORD_INFORMATION = 64,
     INFORMATION_A_LETTER = 32,
     MOST_SURPLUS = 256,
-    ANY_STANDING = 48, /* from here, two forms that differ in any way that counts are both real */
+    TINY_SHARE = 96, /* one in 64 */
+
+    ANY_STANDING = 64, /* from here, two forms that differ in any way that counts are both real */
 };
 
 int trial_information(const struct trial *trial, const struct token *token)
@@ -58,7 +60,9 @@ void trial_open(struct trial *trial)
     int a = bits_of(trial->side[0]->weight ? trial->side[0]->weight : 1);
     int b = bits_of(trial->side[1]->weight ? trial->side[1]->weight : 1);
     trial->lopsidedness = a > b ? a - b : b - a;
-    trial->standing = a < b ? a : b;
+    trial->standing = smaller(a, b);
+    /* In a long stream even a typo comes often, but it stays a tiny share of its parent's count. */
+    trial->typo_standing = larger(trial->standing - larger(trial->lopsidedness - TINY_SHARE, 0) * 2, 0);
     trial->distance = trial->worst = 0;
     trial->renamed = false;
     weigh_shared_words(trial);
@@ -90,11 +94,13 @@ struct comparison trial_close(struct trial *trial)
         trial_charge_spellings(trial);
     /* Two real names are distinct, so that a typo between them cannot link them. */
     bool respelt = trial->distance - by_wording >= HORIZON / 2;
+    bool reworded = by_wording >= HORIZON / 2;
     bool unrelated =
         trial->aligned[0].unpaired && trial->aligned[1].unpaired && !trial->anchored && by_wording >= HORIZON;
-    bool distinct =
-        ((respelt || unrelated || (trial->renamed && by_wording >= HORIZON / 2)) && trial->standing) ||
-        (trial->distance >= HORIZON / 2 && trial->standing >= ANY_STANDING);
+    bool distinct = (respelt && trial->typo_standing) ||
+                    ((unrelated || (reworded && trial->renamed)) && trial->standing) ||
+                    (reworded && trial->standing >= ANY_STANDING) ||
+                    (trial->distance >= HORIZON / 2 && trial->typo_standing >= ANY_STANDING);
     return (struct comparison){distinct ? VERDICT_DISTINCT : VERDICT_COMPATIBLE,
                                trial->distance < HORIZON ? trial->distance : HORIZON};
 }

@@ -22,7 +22,8 @@ struct trial {
      * above it in a stream, where typos are to be expected. */
     int messiness;
     int lopsidedness;   /* one form is far more frequent than the other */
-    int standing;       /* even the rarer form comes too often to be a slip */
+    int standing;       /* even the rarer form comes often */
+    int typo_standing;  /* and too often to be a typo of the other */
     bool anchored;      /* both have a distinctive word, spelt alike */
     int context;        /* words that both have, other than links and legal forms: 0 to 3 */
     int proven_surplus; /* as much of the next as a stream of variants vouches for */
@@ -57,9 +58,19 @@ static inline int bits_of(uint64_t value)
     return (63 - zeros) * BIT + (int)(value << zeros >> 59 & (BIT - 1));
 }
 
+static inline int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
+
 static inline int clamp(int value, int low, int high)
 {
-    return value < low ? low : value > high ? high : value;
+    return larger(low, smaller(value, high));
 }
 
 /* `value` times `sixteenths` / 16. */

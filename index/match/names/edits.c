@@ -1,0 +1,94 @@
+#include "index/match/names/edits.h"
+
+#include "index/profile/lexicon.h"
+#include "index/text/typo.h"
+
+#define LEAST_STEM 3
+#define LONGEST_AFFIX 5
+
+typedef const char affix_pair[2][8];
+
+/* `stem` bytes at the end of both words are the same, or with `ending` at the start. */
+static bool has_affixes(const struct token *a, const struct token *b, unsigned stem, bool ending,
+                        affix_pair *pairs, size_t count)
+{
+    for (; stem >= LEAST_STEM && a->size <= stem + LONGEST_AFFIX && b->size <= stem + LONGEST_AFFIX; stem--) {
+        uint64_t x = lexicon_head(a->text + (ending ? stem : 0), a->size - stem);
+        uint64_t y = lexicon_head(b->text + (ending ? stem : 0), b->size - stem);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t one = lexicon_head(pairs[i][0], sizeof pairs[i][0]);
+            uint64_t other = lexicon_head(pairs[i][1], sizeof pairs[i][1]);
+            if ((x == one && y == other) || (x == other && y == one))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Two words of one stem, often opposites. `same` bytes at their start are equal. */
+static bool differ_by_affix(const struct token *shorter, const struct token *longer, unsigned same)
+{
+    static affix_pair beginnings[] = {
+        {"", "un"},        {"", "in"},         {"", "im"},         {"", "ir"},      {"", "il"},
+        {"", "a"},         {"", "ab"},         {"", "de"},         {"", "re"},      {"", "dis"},
+        {"", "non"},       {"", "pre"},        {"", "sub"},        {"en", "de"},    {"in", "de"},
+        {"in", "ex"},      {"im", "ex"},       {"im", "e"},        {"as", "des"},   {"micro", "macro"},
+        {"hyper", "hypo"}, {"inter", "intra"}, {"intra", "extra"}, {"endo", "exo"}, {"ante", "anti"},
+        {"pre", "pro"},    {"pre", "post"},
+    };
+    static affix_pair endings[] = {
+        {"er", "ee"},   {"or", "ee"},   {"ate", "ite"}, {"ate", "ide"},
+        {"ite", "ide"}, {"ane", "ene"}, {"ose", "ase"},
+    };
+    unsigned tail = 0;
+    while (tail < shorter->size &&
+           shorter->text[shorter->size - 1 - tail] == longer->text[longer->size - 1 - tail])
+        tail++;
+    return has_affixes(shorter, longer, tail, false, beginnings, sizeof beginnings / sizeof *beginnings) ||
+           has_affixes(shorter, longer, same, true, endings, sizeof endings / sizeof *endings);
+}
+
+static bool is_vowel(char letter)
+{
+    return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u' || letter == 'y';
+}
+
+/* `shorter` is the start of `longer`. */
+static enum edit added_ending(const struct token *shorter, const struct token *longer, unsigned cost)
+{
+    if (cost != TYPO_SPELLING)
+        return cost == TYPO_DOUBLE ? EDIT_PLAIN : EDIT_ENDING;
+    if (longer->size > shorter->size + 1)
+        return EDIT_SILENT_ENDING;
+    /* oe for a last ø */
+    return shorter->size > 3 && shorter->text[shorter->size - 1] == 'o' ? EDIT_SPELLING : EDIT_ENDING;
+}
+
+static enum edit replaced_letter(char a, char b, unsigned cost)
+{
+    if (cost == TYPO_SOUND)
+        return EDIT_BY_EAR;
+    if (is_vowel(a) != is_vowel(b))
+        return EDIT_UNSAYABLE;
+    return cost == TYPO_KEY || cost == TYPO_KEY_AND_SOUND ? EDIT_PLAIN : EDIT_OTHER_LETTER;
+}
+
+enum edit edit_between(const struct token *shorter, const struct token *longer, unsigned cost)
+{
+    unsigned same = 0;
+    while (same < shorter->size && shorter->text[same] == longer->text[same])
+        same++;
+    unsigned added = longer->size - shorter->size;
+    char letter = longer->text[same];
+    if (cost > TYPO_SWAP && differ_by_affix(shorter, longer, same))
+        return EDIT_AFFIX;
+    if (same == shorter->size)
+        return added_ending(shorter, longer, cost);
+    if (cost == added * TYPO_SPELLING || (cost == TYPO_DOUBLE && letter == 'a')) /* aa for å */
+        return EDIT_SPELLING;
+    if (added == 1 && letter == 'h' && cost > TYPO_SWAP && cost < TYPO_GAP)
+        return EDIT_BY_EAR; /* "carlton", "charlton" */
+    if (!added && !memcmp(shorter->text + same + 1, longer->text + same + 1, shorter->size - same - 1U))
+        return replaced_letter(shorter->text[same], letter, cost);
+    return cost == TYPO_SWAP ? EDIT_SWAP : EDIT_PLAIN;
+}
