@@ -1,7 +1,8 @@
 /* The canond engine: one dictionary of strings, grouped into clusters that each have a canonical form.
  *
  * Caveats
- * - A dictionary is not thread-safe, not even for look-ups: hold one lock around every call.
+ * - A dictionary is not thread-safe, not even for look-ups: hold one lock around every call. Only
+ *   canond_changed_facts may run while another thread reads.
  * - The engine reads no clock and no file of state. The same calls give the same answers.
  * - Text passed to a callback is borrowed until the callback returns. A callback must not call the engine,
  *   unless its declaration says so.

@@ -39,11 +39,13 @@ typedef struct {
 } canond_master;
 
 /* Pins `master` as the canonical form of a cluster that holds no other master entry. With a reference that
- * is known, it replaces that entry's string, and the cluster keeps its id. */
+ * is known, it replaces that entry's string, and the cluster keeps its id. A string that has another
+ * reference takes the new one. */
 canond_status canond_master_import(canond_dictionary *dictionary, const canond_master *master,
                                    canond_id *cluster, canond_error *error);
 
-/* Erases the string, or every string of its cluster, with the rules that name them. */
+/* Erases the string, or every string of its cluster, with the rules that name them. It counts among the
+ * erasures even if `*erased` is 0, since old facts may hold a string that has expired. */
 canond_status canond_forget(canond_dictionary *dictionary, const canond_input *input, bool whole_cluster,
                             uint64_t *erased);
 

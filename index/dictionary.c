@@ -90,7 +90,8 @@ static canond_status start(canond_dictionary *d)
     table_init(&d->form_by_phrase, memory, SLOT_WIDTH);
     table_init(&d->cluster_by_id, memory, SLOT_WIDTH);
     inverse_init(&d->references, memory, false);
-    d->seen = d->fact = d->pages = region_empty(memory);
+    d->seen = region_empty(memory);
+    d->fact = d->pages = region_empty(&d->fact_memory);
     d->journal.spellings = d->journal.clusters = d->journal.rules = region_empty(memory);
     d->matcher->evidence_init(d->evidence, d->options.profile, memory);
     workspace_init(d->workspace, memory);

@@ -1,22 +1,11 @@
 /* Writes a record's answers into its JSON value, or into headers. */
 #include <stdlib.h>
 
+#include "connectors/records/answer_text.h"
 #include "connectors/records/batch.h"
 
-#define ESCAPE_SIZE 6 /* \u001f */
-
-struct answer {
-    canond_bytes canonical, reference;
-    char cluster[CANOND_ID_SIZE];
-    size_t cluster_size;
-    const char *match;
-    unsigned percent;
-    uint32_t differs;
-    uint64_t version;
-};
-
 /* Returns false where the dictionary gave none. */
-static bool answer_of(const record_batch *batch, const struct found *found, struct answer *answer)
+static bool answer_of(const record_batch *batch, const struct found *found, canond_answer *answer)
 {
     const struct planned_field *field = &batch->plan.fields[found->field];
     const struct sheet *sheet = &batch->sheets[field->options->dictionary];
@@ -24,87 +13,28 @@ static bool answer_of(const record_batch *batch, const struct found *found, stru
         return false;
     const struct kept_answer *kept = BUFFER_ITEMS(&sheet->answers, struct kept_answer) + found->answer;
     if (!kept->cluster || kept->percent < field->least_percent) {
-        *answer =
-            (struct answer){.match = canond_match_name(CANOND_MATCH_UNMATCHED), .version = kept->version};
+        *answer = (canond_answer){.match = CANOND_MATCH_UNMATCHED, .version = kept->version};
         return true;
     }
     const char *text = sheet->text.data + kept->text;
-    *answer = (struct answer){.canonical = {text, kept->canonical_size},
+    *answer = (canond_answer){.cluster = kept->cluster,
+                              .canonical = {text, kept->canonical_size},
                               .reference = {text + kept->canonical_size, kept->reference_size},
-                              .match = canond_match_name(kept->match),
-                              .percent = kept->percent,
+                              .match = kept->match,
+                              .confidence = (float)kept->percent / 100,
                               .differs = kept->differs,
                               .version = kept->version};
-    answer->cluster_size = canond_id_format(kept->cluster, answer->cluster);
     return true;
-}
-
-static void write_confidence(struct buffer *out, unsigned percent)
-{
-    char digits[] = {(char)('0' + percent / 100), '.', (char)('0' + percent / 10 % 10),
-                     (char)('0' + percent % 10)};
-    buffer_append(out, digits, sizeof digits);
-}
-
-static void write_parts(struct buffer *out, uint32_t differs, const char *quote)
-{
-    for (; differs; differs &= differs - 1) {
-        buffer_append_text(out, quote);
-        buffer_append_text(out, canond_part_name((unsigned)__builtin_ctz(differs)));
-        buffer_append_text(out, quote);
-        if (differs & (differs - 1))
-            buffer_append_byte(out, ',');
-    }
 }
 
 /* ---- In the value ---- */
 
-static void write_string(struct buffer *out, canond_bytes text)
-{
-    char *end = buffer_reserve(out, text.size * ESCAPE_SIZE + 2);
-    if (!end)
-        return;
-    *end++ = '"';
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        if (byte < 0x20) {
-            end = mempcpy(end, byte < 0x10 ? "\\u000" : "\\u001", ESCAPE_SIZE - 1);
-            *end++ = "0123456789abcdef"[byte & 0xF];
-            continue;
-        }
-        if (byte == '"' || byte == '\\')
-            *end++ = '\\';
-        *end++ = (char)byte;
-    }
-    *end++ = '"';
-    out->size = (size_t)(end - out->data);
-}
-
 static void write_answer(record_batch *batch, const struct record *record, const struct found *found,
-                         const struct answer *answer)
+                         const canond_answer *answer)
 {
     struct buffer *out = &batch->output;
     const struct planned_field *field = &batch->plan.fields[found->field];
-    if (answer->cluster_size) {
-        buffer_append_text(out, "{\"canonical\":");
-        write_string(out, answer->canonical);
-        buffer_append_text(out, ",\"cluster\":\"");
-        buffer_append(out, answer->cluster, answer->cluster_size);
-        buffer_append_text(out, "\",\"match\":\"");
-    } else {
-        buffer_append_text(out, "{\"canonical\":null,\"cluster\":null,\"match\":\"");
-    }
-    buffer_append_text(out, answer->match);
-    buffer_append_text(out, "\",\"confidence\":");
-    write_confidence(out, answer->percent);
-    buffer_append_text(out, ",\"differs\":[");
-    write_parts(out, answer->differs, "\"");
-    buffer_append_text(out, "],\"version\":");
-    buffer_append_decimal(out, answer->version);
-    if (answer->reference.size) {
-        buffer_append_text(out, ",\"reference\":");
-        write_string(out, answer->reference);
-    }
+    answer_append_json(out, answer);
     if (field->options->replace) {
         buffer_append_text(out, ",\"original\":");
         buffer_append_bytes(out, span_bytes(record->value.data, found->raw));
@@ -146,11 +76,11 @@ static bool write_member(record_batch *batch, const struct record *record)
     const struct found *first = batch_found(batch, record, 0), *last = first + record->found_count - 1;
     for (const struct found *found = first; found <= last; found++) {
         const struct planned_field *field = &batch->plan.fields[found->field];
-        struct answer answer;
+        canond_answer answer;
         if (!answer_of(batch, found, &answer))
             return false;
         if (found == first || found[-1].field != found->field) {
-            write_string(out, (canond_bytes){field->name, field->name_size});
+            buffer_append_json_string(out, (canond_bytes){field->name, field->name_size});
             buffer_append(out, ":[", field->anchor->arrays ? 2 : 1);
         }
         write_answer(batch, record, found, &answer);
@@ -175,10 +105,10 @@ static int compare_edits(const void *a, const void *b)
 
 static void write_replacement(record_batch *batch, const struct record *record, const struct found *found)
 {
-    struct answer answer;
-    if (answer_of(batch, found, &answer) && answer.cluster_size &&
+    canond_answer answer;
+    if (answer_of(batch, found, &answer) && answer.cluster &&
         !bytes_equal(answer.canonical, span_bytes(batch->text.data, found->string)))
-        write_string(&batch->output, answer.canonical);
+        buffer_append_json_string(&batch->output, answer.canonical);
     else
         buffer_append_bytes(&batch->output, span_bytes(record->value.data, found->raw));
 }
@@ -233,21 +163,22 @@ static void open_header(record_batch *batch, const struct found *found, const ch
     buffer_append(&batch->headers, &header, sizeof header);
 }
 
-static void write_headers(record_batch *batch, const struct found *found, const struct answer *answer)
+static void write_headers(record_batch *batch, const struct found *found, const canond_answer *answer)
 {
     struct buffer *out = &batch->output;
-    if (answer->cluster_size) {
+    if (answer->cluster) {
+        char id[CANOND_ID_SIZE];
         open_header(batch, found, "canonical");
         buffer_append_bytes(out, answer->canonical);
         open_header(batch, found, "cluster");
-        buffer_append(out, answer->cluster, answer->cluster_size);
+        buffer_append(out, id, canond_id_format(answer->cluster, id));
     }
     open_header(batch, found, "match");
-    buffer_append_text(out, answer->match);
+    buffer_append_text(out, canond_match_name(answer->match));
     open_header(batch, found, "confidence");
-    write_confidence(out, answer->percent);
+    answer_append_confidence(out, answer);
     open_header(batch, found, "differs");
-    write_parts(out, answer->differs, "");
+    answer_append_differs(out, answer, "");
     open_header(batch, found, "version");
     buffer_append_decimal(out, answer->version);
     if (answer->reference.size) {
@@ -260,7 +191,7 @@ static bool render_headers(record_batch *batch, const struct record *record, str
 {
     buffer_clear(&batch->headers);
     for (size_t i = 0; i < record->found_count; i++) {
-        struct answer answer;
+        canond_answer answer;
         if (!answer_of(batch, batch_found(batch, record, i), &answer))
             return false;
         write_headers(batch, batch_found(batch, record, i), &answer);

@@ -97,6 +97,12 @@ static void set_rule(struct cells *cells, const canond_rule *rule)
     set_time(cells, rule->time_ms);
 }
 
+static void set_issued(struct cells *cells, canond_id last_id)
+{
+    cells->text[KIND] = bytes_of("issued");
+    set_id(cells, ID, last_id);
+}
+
 void export_csv_append_header(struct buffer *out)
 {
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
@@ -113,6 +119,8 @@ void export_csv_append(struct buffer *out, const struct item *item)
         set_entry(&cells, &item->entry);
     else if (item->kind == ITEM_RETIRED)
         set_retired(&cells, &item->retired);
+    else if (item->kind == ITEM_ISSUED)
+        set_issued(&cells, item->last_id);
     else
         set_rule(&cells, &item->rule);
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
@@ -237,6 +245,8 @@ bool export_csv_read(const canond_bytes *cells, struct item *item, canond_error 
                                           .current = read_id(&reading, CLUSTER, true),
                                           .scope = read_text(&reading, SCOPE),
                                           .canonical = read_text(&reading, CANONICAL)}};
+    else if (bytes_equal(cells[KIND], bytes_of("issued")))
+        *item = (struct item){.kind = ITEM_ISSUED, .last_id = read_id(&reading, ID, true)};
     else
         *item = (struct item){.kind = ITEM_RULE, .rule = read_rule(&reading)};
     return !reading.bad_column ||

@@ -26,6 +26,11 @@ struct reference_use {
     uint64_t line;
 };
 
+/* A row that gives another id to the string of an earlier one. */
+struct repeat {
+    uint64_t line, first_line;
+};
+
 struct importing {
     enum list_kind kind;
     struct table_layout layout;
@@ -34,6 +39,8 @@ struct importing {
     struct progress progress;
     struct buffer items, lines, documents; /* of one batch */
     struct buffer reference_uses;
+    struct buffer repeats; /* of struct repeat, by line */
+    size_t next_repeat;
     uint64_t rows, refused;
 };
 
@@ -108,7 +115,7 @@ static bool check_batch(void *context, const struct table_batch *batch, canond_e
             continue;
         uint64_t scope = master->scope.size ? hash_bytes(master->scope.data, master->scope.size, 0) : 0;
         struct reference_use use = {hash_bytes(master->reference.data, master->reference.size, scope),
-                                    hash_bytes(master->string.data, master->string.size, 0),
+                                    hash_bytes(master->string.data, master->string.size, scope),
                                     BUFFER_ITEMS(&importing->lines, uint64_t)[i]};
         buffer_append(&importing->reference_uses, &use, sizeof use);
     }
@@ -136,8 +143,41 @@ static bool check_references(struct importing *importing, canond_error *error)
                              "%s: lines %" PRIu64 " and %" PRIu64
                              " give one id to two strings; keep one, and merge the other into it",
                              table_name(importing->table), uses[i - 1].line, uses[i].line);
-    buffer_free(&importing->reference_uses);
     return true;
+}
+
+static int compare_strings(const void *first, const void *second)
+{
+    const struct reference_use *a = first, *b = second;
+    if (a->string != b->string)
+        return a->string < b->string ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static int compare_repeats(const void *first, const void *second)
+{
+    const struct repeat *a = first, *b = second;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+/* Likewise, the later id would replace the earlier. */
+static bool find_repeats(struct importing *importing, canond_error *error)
+{
+    struct reference_use *uses = BUFFER_ITEMS(&importing->reference_uses, struct reference_use);
+    size_t count = BUFFER_COUNT(&importing->reference_uses, struct reference_use);
+    struct buffer *repeats = &importing->repeats;
+    if (count)
+        qsort(uses, count, sizeof *uses, compare_strings);
+    for (size_t first = 0, i = 1; i < count; i++) {
+        if (uses[i].string != uses[first].string)
+            first = i;
+        else if (uses[i].reference != uses[first].reference)
+            buffer_append(repeats, &(struct repeat){uses[i].line, uses[first].line}, sizeof(struct repeat));
+    }
+    if (repeats->size)
+        qsort(repeats->data, BUFFER_COUNT(repeats, struct repeat), sizeof(struct repeat), compare_repeats);
+    buffer_free(&importing->reference_uses);
+    return !repeats->failed || error_set(error, "out of memory");
 }
 
 static void report_refusal(void *context, size_t index, const char *cause)
@@ -149,13 +189,35 @@ static void report_refusal(void *context, size_t index, const char *cause)
                      BUFFER_ITEMS(&importing->lines, uint64_t)[index], cause);
 }
 
+/* Returns how many items are left. */
+static size_t leave_out_repeats(struct importing *importing)
+{
+    struct item *items = BUFFER_ITEMS(&importing->items, struct item);
+    uint64_t *lines = BUFFER_ITEMS(&importing->lines, uint64_t);
+    const struct repeat *repeats = BUFFER_ITEMS(&importing->repeats, struct repeat);
+    size_t kept = 0;
+    for (size_t i = 0; i < BUFFER_COUNT(&importing->items, struct item); i++) {
+        if (importing->next_repeat < BUFFER_COUNT(&importing->repeats, struct repeat) &&
+            repeats[importing->next_repeat].line == lines[i]) {
+            canond_error cause;
+            error_set(&cause, "line %" PRIu64 " gives the same string another id",
+                      repeats[importing->next_repeat++].first_line);
+            report_refusal(importing, i, cause.message);
+        } else {
+            items[kept] = items[i];
+            lines[kept++] = lines[i];
+        }
+    }
+    return kept;
+}
+
 static bool import_batch(void *context, const struct table_batch *batch, canond_error *error)
 {
     struct importing *importing = context;
     if (!read_items(importing, batch, error))
         return false;
-    size_t count = BUFFER_COUNT(&importing->items, struct item);
-    importing->rows += count;
+    importing->rows += BUFFER_COUNT(&importing->items, struct item);
+    size_t count = leave_out_repeats(importing);
     return count == 0 || client_import(importing->client, BUFFER_ITEMS(&importing->items, struct item), count,
                                        report_refusal, importing, error);
 }
@@ -194,7 +256,7 @@ static bool check(const struct arguments *arguments, struct importing *importing
         table_open(arguments->operands[0], argument_text(arguments, "encoding", NULL), true, error);
     return importing->table && choose_kind(arguments, importing, error) &&
            run_pass(importing, (struct pass){.label = "checking", .handle = check_batch}, error) &&
-           check_references(importing, error);
+           check_references(importing, error) && find_repeats(importing, error);
 }
 
 static bool import(const struct arguments *arguments, struct client *client, void *context,
@@ -230,6 +292,7 @@ static int run(const struct arguments *arguments)
     buffer_free(&importing.items);
     buffer_free(&importing.lines);
     buffer_free(&importing.reference_uses);
+    buffer_free(&importing.repeats);
     table_close(importing.table);
     return status;
 }

@@ -89,15 +89,15 @@ bool client_explain(struct client *client, const canond_input *input, canond_byt
     return outcome == OUTCOME_OK;
 }
 
-static bool stop_at_once(void *context, const struct item *item)
+static bool stop_at_content(void *context, const struct item *item)
 {
-    (void)context, (void)item;
-    return false;
+    (void)context;
+    return item->kind == ITEM_ISSUED;
 }
 
 static bool check_empty(struct client *client, canond_error *error)
 {
-    return client_export(client, stop_at_once, NULL, error) ||
+    return client_export(client, stop_at_content, NULL, error) ||
            (!error->message[0] && error_set(error, ITEMS_NEED_EMPTY_DICTIONARY));
 }
 

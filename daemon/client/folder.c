@@ -38,9 +38,10 @@ static canond_status apply(void *context, unsigned shard, unsigned dictionary, h
     struct folder *folder = context;
     pthread_mutex_lock(&folder->owner);
     canond_status status = change(change_context, lock(folder, shard, dictionary), error);
-    bool stored = status == CANOND_OK ? state_commit(folder->state, STATE_NO_POSITION, error)
-                                      : state_abort(folder->state, error);
+    bool stored = status == CANOND_OK || state_abort(folder->state, error);
     unlock(folder, shard, dictionary);
+    if (status == CANOND_OK)
+        stored = state_commit(folder->state, STATE_NO_POSITION, error);
     if (stored && status == CANOND_OK)
         mirror_commit(folder->mirror);
     else

@@ -9,6 +9,8 @@ canond_input item_input(const struct item *item)
         return (canond_input){.string = item->entry.string, .scope = item->entry.scope};
     case ITEM_RETIRED:
         return (canond_input){.string = item->retired.canonical, .scope = item->retired.scope};
+    case ITEM_ISSUED:
+        return (canond_input){0};
     default:
         return (canond_input){.string = item->rule.a, .scope = item->rule.scope};
     }

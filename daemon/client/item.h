@@ -9,6 +9,7 @@ enum item_kind {
     ITEM_STRING,  /* an import reads all of `entry` but the answer's differs and version */
     ITEM_RETIRED, /* an import reads `id` and `current`, and routes by `scope` and `canonical` */
     ITEM_RULE,
+    ITEM_ISSUED, /* no id up to `last_id` may be given out again, even if its cluster is gone */
 };
 
 struct item {
@@ -18,6 +19,7 @@ struct item {
         canond_entry entry;
         canond_cluster retired;
         canond_rule rule;
+        canond_id last_id;
     };
 };
 

@@ -172,6 +172,15 @@ static bool export_rule(void *context, const canond_rule *rule)
     return exporting->sink(exporting->context, &(struct item){.kind = ITEM_RULE, .rule = *rule});
 }
 
+static canond_status export_ending(struct exporting *exporting, canond_dictionary *dictionary)
+{
+    struct item issued = {.kind = ITEM_ISSUED, .last_id = canond_statistics_get(dictionary).last_id};
+    canond_status status = canond_rules(dictionary, export_rule, exporting);
+    return status == CANOND_OK && issued.last_id && !exporting->sink(exporting->context, &issued)
+               ? CANOND_STOPPED
+               : status;
+}
+
 static canond_status export_slice(void *context, canond_dictionary *dictionary, canond_error *error)
 {
     (void)error;
@@ -182,7 +191,7 @@ static canond_status export_slice(void *context, canond_dictionary *dictionary, 
     else if (position->part == EXPORT_RETIRED)
         status = canond_scan_clusters(dictionary, &position->cursor, EXPORT_SLICE, export_retired, context);
     else
-        status = canond_rules(dictionary, export_rule, context);
+        status = export_ending(context, dictionary);
     if (position->part == EXPORT_RULES || position->cursor == CANOND_SCAN_END)
         *position = (struct export_position){.part = position->part + 1};
     return status;
@@ -208,27 +217,20 @@ static const char *fault_at(struct site site, const struct item *item)
                : "the two strings belong to different shards, which never share a cluster";
 }
 
-static canond_status import_entry(canond_dictionary *dictionary, const canond_entry *entry,
-                                  canond_error *error)
-{
-    canond_id placed;
-    canond_status status = canond_place(dictionary, entry, &placed);
-    if (status == CANOND_CONFLICT)
-        return error_status(error, status, "the string is there already, so only its count was added");
-    if (status != CANOND_OK || !entry->master)
-        return status;
-    canond_master master = {entry->scope, entry->string, entry->answer.reference};
-    return canond_master_import(dictionary, &master, &placed, error);
-}
-
 static canond_status import_item(canond_dictionary *dictionary, struct item item, canond_error *error)
 {
     canond_id cluster;
+    canond_status status;
     switch (item.kind) {
     case ITEM_MASTER:
         return canond_master_import(dictionary, &item.master, &cluster, error);
     case ITEM_STRING:
-        return import_entry(dictionary, &item.entry, error);
+        status = canond_place(dictionary, &item.entry, &cluster);
+        return status == CANOND_CONFLICT
+                   ? error_status(error, status, "the string is there already, so only its count was added")
+                   : status;
+    case ITEM_ISSUED:
+        return canond_carry_on(dictionary, &(canond_statistics){.last_id = item.last_id});
     case ITEM_RETIRED:
         return canond_place_retired(dictionary, item.retired.id, item.retired.current);
     default:
@@ -309,15 +311,23 @@ struct forgetting {
     const canond_input *input;
     bool whole_cluster;
     uint64_t *erased;
+    bool matches;
 };
+
+static bool note_match(void *matches, size_t index, const canond_answer *answer)
+{
+    (void)index;
+    *(bool *)matches = answer->cluster != 0;
+    return true;
+}
 
 static canond_status forget(void *context, canond_dictionary *dictionary, canond_error *error)
 {
+    (void)error;
     struct forgetting *forgetting = context;
-    canond_status status =
-        canond_forget(dictionary, forgetting->input, forgetting->whole_cluster, forgetting->erased);
-    return status == CANOND_NOT_FOUND
-               ? error_status(error, status, "the dictionary does not hold that string")
+    canond_status status = canond_lookup(dictionary, forgetting->input, 1, note_match, &forgetting->matches);
+    return status == CANOND_OK
+               ? canond_forget(dictionary, forgetting->input, forgetting->whole_cluster, forgetting->erased)
                : status;
 }
 
@@ -325,7 +335,14 @@ enum outcome operation_forget(struct site site, const canond_input *input, bool 
                               uint64_t *erased, canond_error *error)
 {
     const char *fault = canond_input_fault(input);
+    struct forgetting forgetting = {input, whole_cluster, erased, false};
     *erased = 0;
-    return fault ? refuse(fault, error)
-                 : operation_change(site, forget, &(struct forgetting){input, whole_cluster, erased}, error);
+    enum outcome outcome = fault ? refuse(fault, error) : operation_change(site, forget, &forgetting, error);
+    if (outcome != OUTCOME_OK || *erased)
+        return outcome;
+    error_set(error, "the dictionary does not hold that %s",
+              forgetting.matches ? "exact spelling, but it holds others like it: look it up, and forget the "
+                                   "canonical form with its cluster"
+                                 : "string");
+    return OUTCOME_NOT_FOUND;
 }

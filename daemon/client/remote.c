@@ -238,9 +238,32 @@ static bool take_verdict(void *context, size_t index, const struct json *result)
     return true;
 }
 
+static void write_issued(yajl_gen json, const void *item, size_t shard)
+{
+    canond_id last_id = ((const struct item *)item)->last_id;
+    item_write_json(
+        json, &(struct item){.kind = ITEM_ISSUED, .last_id = last_id - last_id % CANOND_MAX_SHARDS + shard});
+}
+
+static bool require_success(void *error, size_t index, const struct json *result)
+{
+    (void)index;
+    return !json_member(result, "error") || error_set(error, "%s", json_c_string(result, "error"));
+}
+
+/* The strings may have come from fewer shards or more, so any shard could give their ids out again. */
+static bool tell_every_shard(struct remote *remote, const struct item *issued, canond_error *error)
+{
+    struct batch batch = {remote, "import", "items", write_issued, .elements = issued};
+    return run_batches(&batch, CANOND_MAX_SHARDS, require_success, error, error);
+}
+
 bool remote_import(struct remote *remote, const struct item *items, size_t count, item_refusal_sink refused,
                    void *context, canond_error *error)
 {
+    for (size_t i = 0; i < count; i++)
+        if (items[i].kind == ITEM_ISSUED && !tell_every_shard(remote, &items[i], error))
+            return false;
     struct batch batch = {remote, "import?restore=true", "items", write_item, .elements = items};
     return run_batches(&batch, count, take_verdict, &(struct importing){items, refused, context}, error);
 }

@@ -1,25 +1,21 @@
 #include "daemon/client/wire.h"
 
 #include "connectors/error.h"
+#include "connectors/records/answer_text.h"
 
-void answer_put_json(yajl_gen json, const canond_answer *answer)
+bool answer_write_json(yajl_gen json, const canond_answer *answer, const char *fault)
 {
-    if (answer->cluster) {
-        json_put_bytes(json, "canonical", answer->canonical);
-    } else {
-        json_put_key(json, "canonical");
-        yajl_gen_null(json);
+    struct buffer text = {0};
+    answer_append_json(&text, answer);
+    if (fault) {
+        buffer_append_text(&text, ",\"error\":");
+        buffer_append_json_string(&text, bytes_of(fault));
     }
-    json_put_id(json, "cluster", answer->cluster);
-    json_put_optional(json, "reference", answer->reference);
-    json_put_text(json, "match", canond_match_name(answer->match));
-    json_put_real(json, "confidence", answer->confidence);
-    json_open_array(json, "differs");
-    for (unsigned bit = 0; bit < 32 && answer->differs >> bit && canond_part_name(bit); bit++)
-        if (answer->differs >> bit & 1)
-            json_put_key(json, canond_part_name(bit));
-    yajl_gen_array_close(json);
-    json_put_integer(json, "version", (int64_t)answer->version);
+    buffer_append_byte(&text, '}');
+    /* yajl passes a number's text through as it is, and has no other way to take a finished value. */
+    bool written = !text.failed && yajl_gen_number(json, text.data, text.size) == yajl_gen_status_ok;
+    buffer_free(&text);
+    return written;
 }
 
 canond_answer answer_read_json(const struct json *object)
@@ -103,6 +99,10 @@ void item_write_json(yajl_gen json, const struct item *item)
     case ITEM_RULE:
         put_rule(json, &item->rule);
         break;
+    case ITEM_ISSUED:
+        json_put_text(json, "kind", "issued");
+        json_put_id(json, "id", item->last_id);
+        break;
     }
     yajl_gen_map_close(json);
 }
@@ -168,6 +168,13 @@ static bool read_retired(const struct json *object, struct item *item, canond_er
                                                       error_set(error, "\"id\" and \"cluster\" must be ids"));
 }
 
+static bool read_issued(const struct json *object, struct item *item, canond_error *error)
+{
+    static const struct json_field shape[] = {{"kind", JSON_STRING}, {"id", JSON_STRING}, {0}};
+    *item = (struct item){.kind = ITEM_ISSUED, .last_id = json_id(object, "id")};
+    return json_check_shape(object, shape, error) && check_id(object, "id", error);
+}
+
 static bool read_rule(const struct json *object, canond_rule_kind kind, struct item *item,
                       canond_error *error)
 {
@@ -198,8 +205,10 @@ bool item_read_json(const struct json *value, struct item *item, canond_error *e
         return read_entry(value, item, error);
     if (bytes_are(kind, "retired"))
         return read_retired(value, item, error);
+    if (bytes_are(kind, "issued"))
+        return read_issued(value, item, error);
     for (canond_rule_kind rule = 0; rule <= CANOND_RULE_PIN; rule++)
         if (bytes_are(kind, canond_rule_kind_name(rule)))
             return read_rule(value, rule, item, error);
-    return error_set(error, "\"kind\" must be master, string, retired, merge, separate or pin");
+    return error_set(error, "\"kind\" must be master, string, retired, issued, merge, separate or pin");
 }

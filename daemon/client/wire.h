@@ -8,11 +8,11 @@
 
 #define WIRE_MAX_BATCH 10000 /* strings or items in one request */
 
-/* Writes the members of the open object. */
-void answer_put_json(yajl_gen json, const canond_answer *answer);
+/* One object, with `fault` as its member `error` unless that is NULL. False: out of memory. */
+bool answer_write_json(yajl_gen json, const canond_answer *answer, const char *fault);
 canond_answer answer_read_json(const struct json *object);
 
-/* One object. Its first member, `kind`, is master, string, retired, merge, separate or pin. */
+/* One object. Its first member, `kind`, is master, string, retired, issued, merge, separate or pin. */
 void item_write_json(yajl_gen json, const struct item *item);
 /* An object with no `kind`, or a bare string, is a master entry. */
 bool item_read_json(const struct json *value, struct item *item, canond_error *error);

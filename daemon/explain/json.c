@@ -56,9 +56,9 @@ void explanation_write_json(yajl_gen json, const canond_input *input, const cano
     json_put_bytes(json, "scope", input->scope);
     json_put_flag(json, "known", explanation->known);
     json_put_bytes(json, "summary", explanation->summary);
-    json_open_object(json, "answer");
-    answer_put_json(json, &explanation->answer);
-    yajl_gen_map_close(json);
+    json_put_key(json, "answer");
+    if (!answer_write_json(json, &explanation->answer, NULL))
+        yajl_gen_null(json);
     put_words(json, explanation);
     put_graph(json, explanation);
     put_neighbours(json, explanation);

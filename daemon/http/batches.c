@@ -60,12 +60,7 @@ static bool write_answer(void *context, size_t index, const canond_answer *answe
     struct answering *answering = context;
     const char *fault = answer->cluster ? NULL : canond_input_fault(&answering->inputs[answering->answered]);
     answering->answered++;
-    yajl_gen_map_open(answering->request->json);
-    answer_put_json(answering->request->json, answer);
-    if (fault)
-        request_put_error(answering->request, fault);
-    yajl_gen_map_close(answering->request->json);
-    return true;
+    return answer_write_json(answering->request->json, answer, fault);
 }
 
 static enum outcome answer_inputs(struct request *request, const canond_input *inputs, size_t count)
@@ -135,7 +130,9 @@ static bool read_rows(struct request *request, const struct json *list, struct i
         if (!item_read_json(value, &row->item, &request->error))
             return error_set(&request->error, "items[%zu]: %s", index, request->error.message);
         canond_input input = item_input(&row->item);
-        row->shard = site_of(request->site, &input).shard;
+        row->shard = row->item.kind == ITEM_ISSUED
+                         ? (unsigned)(row->item.last_id % CANOND_MAX_SHARDS) % request->site.host->shard_count
+                         : site_of(request->site, &input).shard;
     }
     return true;
 }

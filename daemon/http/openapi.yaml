@@ -495,6 +495,12 @@ components:
             id: {type: string}
             canonical: {type: string}
             cluster: {type: string}
+        - type: object
+          description: No id up to this one is given out again. It goes to the shard that would give out this very id.
+          required: [kind, id]
+          properties:
+            kind: {type: string, enum: [issued]}
+            id: {type: string}
     Status:
       type: object
       required: [name, version, healthy, ready, faults, records, rejected, answers, lag, shards]

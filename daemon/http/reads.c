@@ -15,8 +15,7 @@ enum {
 static bool put_answer(void *json, size_t index, const canond_answer *answer)
 {
     (void)index;
-    answer_put_json(json, answer);
-    return true;
+    return answer_write_json(json, answer, NULL);
 }
 
 enum outcome handle_lookup(struct request *request)
@@ -24,11 +23,7 @@ enum outcome handle_lookup(struct request *request)
     canond_input input;
     if (!request_input(request, &input))
         return OUTCOME_INVALID;
-    yajl_gen_map_open(request->json);
-    enum outcome outcome =
-        operation_lookup(request->site, &input, 1, put_answer, request->json, &request->error);
-    yajl_gen_map_close(request->json);
-    return outcome;
+    return operation_lookup(request->site, &input, 1, put_answer, request->json, &request->error);
 }
 
 enum outcome handle_explain(struct request *request)

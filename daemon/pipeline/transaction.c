@@ -54,8 +54,8 @@ static bool send_changes(struct term *term, canond_error *error)
     unsigned dictionary;
     for (size_t cursor = 0; event_log_next(&shard->events, &cursor, &dictionary, &event);)
         outlet_send_event(&term->outlet, shard->pipeline->config->dictionaries[dictionary].name, &event);
-    state_lock(shard->state);
     bool sent = state_changed_facts(shard->state, outlet_send_fact, &term->outlet, error);
+    state_lock(shard->state);
     if (sent)
         marker_describe(&shard->marker, shard->state);
     state_unlock(shard->state);
@@ -85,10 +85,7 @@ static enum kafka_outcome make_visible(struct term *term)
 {
     struct shard *shard = term->shard;
     canond_error error;
-    state_lock(shard->state);
-    bool committed = state_commit(shard->state, term->marker_offset, &error);
-    state_unlock(shard->state);
-    if (!committed)
+    if (!state_commit(shard->state, term->marker_offset, &error))
         return stop_pipeline(term, error.message);
     mirror_commit(shard->events.mirror);
     shard->events.entries.size = 0;

@@ -74,14 +74,11 @@ bool commit_queue(struct state *state, canond_error *error)
     return queued;
 }
 
-static bool finish_commit(struct state *state, int64_t position, canond_error *error)
+static bool queue_up_to(struct state *state, int64_t position, canond_error *error)
 {
     if (position != STATE_NO_POSITION)
         state->catalog.position = position;
-    if (!commit_queue(state, error))
-        return false;
-    images_refresh(state);
-    return true;
+    return commit_queue(state, error);
 }
 
 static bool stage_change(void *context, canond_bytes key, canond_bytes value)
@@ -134,8 +131,17 @@ static bool end_transactions(struct state *state, canond_status (*end)(canond_di
 
 bool state_commit(struct state *state, int64_t position, canond_error *error)
 {
-    return (state->staged_changes || stage_changes(state, error)) &&
-           end_transactions(state, canond_commit, error) && finish_commit(state, position, error);
+    if (!state->staged_changes && !stage_changes(state, error))
+        return false;
+    state_lock(state);
+    bool committed = end_transactions(state, canond_commit, error);
+    state_unlock(state);
+    if (!committed || !queue_up_to(state, position, error))
+        return false;
+    state_lock(state);
+    images_refresh(state);
+    state_unlock(state);
+    return true;
 }
 
 bool state_abort(struct state *state, canond_error *error)
@@ -188,7 +194,10 @@ canond_status state_settle(struct state *state, int64_t position, canond_error *
         (*each)->unsettled = false;
     }
     state->unsettled = false;
-    return finish_commit(state, position, error) ? CANOND_OK : CANOND_INVALID;
+    if (!queue_up_to(state, position, error))
+        return CANOND_INVALID;
+    images_refresh(state);
+    return CANOND_OK;
 }
 
 struct seeding {

@@ -4,9 +4,9 @@
  * the owner too, holds state_lock while calling an engine; the functions here say whether they need it.
  *
  * With the lock held inside brackets:
- *   the writer      [canond_learn ..., state_changed_facts]  commit in Kafka  [state_commit]
+ *   the writer      [canond_learn ...]  state_changed_facts, commit in Kafka, state_commit
  *   a follower      [state_apply_fact ..., state_settle]
- *   without Kafka   [change, state_commit]  state_flush, before saying that it is done
+ *   without Kafka   [change]  state_commit, and state_flush, before saying that it is done
  *
  * Commits reach the folder from a background thread, in order and each one whole or not at all. */
 #ifndef CANOND_STATE_H
@@ -80,14 +80,17 @@ const canond_profile *state_dictionary_profile(const struct state_dictionary *di
 /* Needs the lock, and is valid until it is released. NULL between state_apply_fact and state_settle. */
 canond_dictionary *state_engine(const struct state_dictionary *dictionary);
 
-/* ---- Writing. These need the lock. After a failure, only close the state. ---- */
+/* ---- Writing. After a failure, only close the state. ---- */
 
-/* What changed in all dictionaries since the last commit. Change nothing more until commit or abort. */
+/* What changed in all dictionaries since the last commit. Change nothing more until commit or abort. It
+ * needs no lock, so look-ups go on. */
 bool state_changed_facts(struct state *state, canond_fact_sink sink, void *context, canond_error *error);
 /* Commits every dictionary, and queues its facts with `position`, the changelog offset to read next.
  * STATE_NO_POSITION leaves the position alone. It waits only while the disk is far behind, and fails if an
- * earlier commit could not be stored. After an erasure, the folder's files are rewritten. */
+ * earlier commit could not be stored. After an erasure, the folder's files are rewritten. It takes the lock
+ * itself, for a moment. */
 bool state_commit(struct state *state, int64_t position, canond_error *error);
+/* Needs the lock. */
 bool state_abort(struct state *state, canond_error *error);
 
 /* Bytes of the caller's own, such as input offsets, that are stored with each later commit or settle. */

@@ -11,8 +11,8 @@
 /* Where to go when memory runs out. The public entry points set it, so inner code has no failure paths. */
 struct memory {
     jmp_buf exhausted;
-    size_t bytes;  /* mapped by all its regions */
-    bool deferred; /* some pages are filled at their first use, which a remapping would lose */
+    _Atomic size_t bytes; /* mapped by all its regions */
+    bool deferred;        /* some pages are filled at their first use, which a remapping would lose */
 };
 
 struct region {

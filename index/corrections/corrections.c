@@ -47,40 +47,62 @@ static void admit(canond_dictionary *d, struct party *party)
 
 static uint32_t same_rule(const canond_dictionary *d, enum rule_kind kind, uint32_t a, uint32_t b)
 {
-    struct inverse_list list = rules_naming(d, a);
+    uint32_t rarer = b && rules_naming(d, b).count < rules_naming(d, a).count ? b : a;
+    struct inverse_list list = rules_naming(d, rarer);
     for (uint32_t i = 0; i < list.count; i++) {
         const struct rule *rule = rule_at(d, list.ids[i]);
-        if (!rule->dropped && rule->kind == kind && rule_other(rule, a) == b)
+        if (!rule->dropped && rule->kind == kind && rule_other(rule, rarer) == (rarer == a ? b : a))
             return list.ids[i];
     }
     return 0;
+}
+
+/* The string in the party's cluster that `rule` keeps from the other cluster; 0 if the party is that string
+ * or merged with it by rule. Otherwise only the engine holds the two together. */
+static uint32_t anchor_of(canond_dictionary *d, const struct party *party, uint32_t rule)
+{
+    const struct rule *barrier = rule_at(d, rule);
+    uint32_t anchor = cluster_at(d, party->cluster)->canonical;
+    if (barrier->kind == RULE_SEPARATE)
+        anchor = spelling_at(d, barrier->a)->cluster == party->cluster ? barrier->a : barrier->b;
+    return anchor == party->spelling || divide_obstacle(d, party->spelling, anchor) ? 0 : anchor;
+}
+
+/* Where a rule keeps the clusters apart, a variant may still change sides. Of two variants, none says which.
+ */
+static uint32_t merge_conflict(canond_dictionary *d, const struct party *a, const struct party *b)
+{
+    uint32_t rule = a->cluster == b->cluster ? 0 : rule_between(d, a->cluster, b->cluster);
+    if (!rule || (anchor_of(d, a, rule) && anchor_of(d, b, rule)))
+        return rule;
+    return divide_rule_between(d, a->spelling, b->spelling);
+}
+
+static void merge(canond_dictionary *d, struct party *a, struct party *b)
+{
+    for (uint32_t rule; (rule = rule_between(d, a->cluster, b->cluster));) {
+        struct party *variant = anchor_of(d, a, rule) ? a : b;
+        divide(d, variant->spelling, anchor_of(d, variant, rule));
+        variant->cluster = spelling_at(d, variant->spelling)->cluster;
+    }
+    clusters_merge(d, a->cluster, b->cluster, MARGIN_RULED);
 }
 
 static uint32_t conflict(canond_dictionary *d, enum rule_kind kind, const struct party *a,
                          const struct party *b)
 {
     if (kind == RULE_MERGE)
-        return a->cluster == b->cluster ? 0 : rule_between(d, a->cluster, b->cluster);
+        return merge_conflict(d, a, b);
     if (kind == RULE_SEPARATE)
         return a->spelling && b->spelling ? divide_obstacle(d, a->spelling, b->spelling) : 0;
     uint32_t pin = cluster_pin(d, a->cluster);
     return rule_at(d, pin)->a == a->spelling ? 0 : pin;
 }
 
-static uint32_t rule_with_id(const canond_dictionary *d, canond_id id)
-{
-    for (uint32_t slot = 1; id && slot < pool_slots(&d->rules); slot++)
-        if (rule_at(d, slot)->id == id && !rule_at(d, slot)->dropped)
-            return slot;
-    return 0;
-}
-
 static void enforce(canond_dictionary *d, enum rule_kind kind, const struct party *a, const struct party *b)
 {
     if (kind == RULE_PIN)
         canonical_set(d, a->cluster, a->spelling);
-    else if (kind == RULE_MERGE && a->cluster != b->cluster)
-        clusters_merge(d, a->cluster, b->cluster, MARGIN_RULED);
     else if (kind == RULE_SEPARATE && a->cluster == b->cluster)
         divide(d, a->spelling, b->spelling);
 }
@@ -118,6 +140,9 @@ static canond_status add(canond_dictionary *d, canond_rule *rule, canond_error *
     if (!rule->id || rule_with_id(d, rule->id))
         rule->id = id_issue(d);
     id_reserve(d, rule->id);
+    if (kind == RULE_MERGE &&
+        a.cluster != b.cluster) /* first, or the new rule would tie down what is to move */
+        merge(d, &a, &b);
     struct rule record = {
         .a = a.spelling, .b = b.spelling, .id = rule->id, .time_ms = rule->time_ms, .kind = (uint8_t)kind};
     rule_make(d, record, rule->note);
@@ -168,7 +193,7 @@ static void release(canond_dictionary *d, uint32_t spelling)
 static canond_status undo(canond_dictionary *d, canond_id id, canond_error *error)
 {
     DICTIONARY_ENTER(d);
-    uint32_t slot = rule_with_id(d, id);
+    uint32_t slot = id ? rule_with_id(d, id) : 0;
     if (!slot)
         return refuse(CANOND_NOT_FOUND, "there is no rule with that id", error);
     journal_advance(d);
@@ -202,9 +227,10 @@ static canond_status list_rules(canond_dictionary *d, canond_rule_sink sink, voi
 {
     struct region *list = &d->workspace->leaving;
     list->used = 0;
-    for (uint32_t slot = 1; slot < pool_slots(&d->rules); slot++)
-        if (rule_at(d, slot)->id && rule_shows(rule_at(d, slot), VIEW_COMMITTED))
-            slots_push(list, slot);
+    struct inverse_list all = rules_by_users(d);
+    for (uint32_t i = 0; i < all.count; i++)
+        if (rule_shows(rule_at(d, all.ids[i]), VIEW_COMMITTED))
+            slots_push(list, all.ids[i]);
     slots_sort(d, list, rule_order);
     EACH_ITEM (const uint32_t, slot, list) {
         const struct rule *rule = rule_at(d, *slot);

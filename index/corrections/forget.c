@@ -17,11 +17,13 @@ static void drop_rules(canond_dictionary *d, uint32_t spelling)
 static canond_status forget(canond_dictionary *d, const canond_input *input, bool whole_cluster,
                             uint64_t *erased)
 {
-    uint32_t named = spelling_find_live(d, input);
-    if (!named)
-        return canond_input_fault(input) ? CANOND_INVALID : CANOND_NOT_FOUND;
+    if (canond_input_fault(input))
+        return CANOND_INVALID;
     journal_advance(d);
     d->head.erasures++;
+    uint32_t named = spelling_find_live(d, input);
+    if (!named)
+        return CANOND_OK;
     struct region *doomed = &d->workspace->doomed;
     doomed->used = 0;
     if (!whole_cluster)

@@ -38,11 +38,8 @@ const char *arrival_unfit(const canond_dictionary *d, const struct arrival *arri
 }
 
 /* The rule that keeps a known string from being a master entry, or 0. `replaced` is on its way out. */
-static uint32_t obstacle(canond_dictionary *d, uint32_t spelling, uint32_t replaced, canond_bytes reference)
+static uint32_t obstacle(canond_dictionary *d, uint32_t spelling, uint32_t replaced)
 {
-    uint32_t own = rule_find(d, spelling, RULE_MASTER, VIEW_LIVE);
-    if (own)
-        return rule_at(d, own)->note_size && reference.size ? own : 0;
     uint32_t pin = cluster_pin(d, spelling_at(d, spelling)->cluster), pinned = rule_at(d, pin)->a;
     if (!pin || pin == replaced || pinned == spelling)
         return 0;
@@ -71,11 +68,12 @@ static uint32_t enter(canond_dictionary *d, struct arrival *arrival, canond_byte
 }
 
 /* An entry that is respelled or renamed keeps its variants. One that now contradicts its old string, as after
- * a move to another house, does not: they would be given an address that they never meant. */
-static void follow_replacement(canond_dictionary *d, uint32_t old, uint32_t spelling)
+ * a move to another house, does not: they would be given an address that they never meant.
+ * Nor does one that takes the string of another id. */
+static void follow_replacement(canond_dictionary *d, uint32_t old, uint32_t spelling, bool renamed)
 {
     uint32_t from = spelling_at(d, old)->cluster, to = spelling_at(d, spelling)->cluster;
-    if (from != to && clusters_fit(d, from, to) != FIT_CONTRADICTORY && !rule_between(d, from, to))
+    if (from != to && renamed && clusters_fit(d, from, to) != FIT_CONTRADICTORY && !rule_between(d, from, to))
         clusters_merge(d, from, to, MARGIN_RULED);
     else if (from != to && !spelling_at(d, old)->count && !spelling_at(d, old)->ruled)
         string_erase(d, old);
@@ -101,11 +99,12 @@ static canond_status import(canond_dictionary *d, const canond_master *master, c
     bool unchanged =
         spelling && (master->reference.size ? old == spelling : spelling_at(d, spelling)->master);
     if (!unchanged) {
-        uint32_t rule = spelling ? obstacle(d, spelling, replaced, master->reference) : 0;
+        uint32_t rule = spelling ? obstacle(d, spelling, replaced) : 0;
         if (!rule && old)
             rule = rule_find(d, old, RULE_PIN, VIEW_LIVE);
         if (rule)
             return refuse_for_rule(d, rule, error);
+        bool taken = spelling && rule_at(d, rule_find(d, spelling, RULE_MASTER, VIEW_LIVE))->note_size;
         journal_advance(d);
         if (replaced) {
             rule_set_dropped(d, replaced, true);
@@ -113,7 +112,7 @@ static canond_status import(canond_dictionary *d, const canond_master *master, c
         }
         spelling = enter(d, &arrival, master->reference);
         if (old)
-            follow_replacement(d, old, spelling);
+            follow_replacement(d, old, spelling, !taken);
     }
     if (cluster)
         *cluster = cluster_at(d, spelling_at(d, spelling)->cluster)->id;

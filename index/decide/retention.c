@@ -3,7 +3,7 @@
 #include "index/decide/moves.h"
 #include "index/decide/workspace.h"
 
-#define WINDOW 8              /* the clock moves only as far as this many inputs in a row agree */
+#define WINDOW 8              /* the clock moves only as far as this many timestamps in a row agree */
 #define SWEEPS_PER_PERIOD 128 /* a string outstays its time by at most this share of it */
 
 uint32_t retention_seconds_of(int64_t timestamp_ms)
@@ -42,6 +42,9 @@ void retention_observe(canond_dictionary *d, uint32_t spelling, int64_t timestam
     if (spelling && seen > spelling_seen(d, spelling))
         spelling_set_seen(d, spelling, seen);
 
+    if ((uint64_t)timestamp_ms == head->window_last_ms) /* all the strings of one record have one voice */
+        return;
+    head->window_last_ms = (uint64_t)timestamp_ms;
     if (!head->window_size++ || seconds < head->window_least)
         head->window_least = seconds;
     if (head->window_size < WINDOW)

@@ -16,7 +16,8 @@ struct workspace {
     uint32_t search;
 
     struct region leaving, staying, unlisted, doomed, seeds; /* lists for moves, erasure and rules */
-    struct region words, reasons;                            /* of the last explanation */
+    struct region seed_places;    /* by spelling; right only where that seed is the spelling */
+    struct region words, reasons; /* of the last explanation */
     canond_neighbour explained[MAX_CONTENDERS];
 
     struct lookahead *lookahead;

@@ -33,7 +33,4 @@ enum fact_kind {
 #define PAGE_SLOTS 64
 #define HEAD_NUMBERS (sizeof(struct head) / sizeof(uint64_t))
 
-/* Gives the batch's facts to `sink`, unless that is NULL, and sets the journal's next head. */
-bool facts_of_batch(canond_dictionary *d, canond_fact_sink sink, void *context);
-
 #endif

@@ -232,7 +232,7 @@ static void sweep(struct writer *writer, struct head *head)
     }
 }
 
-bool facts_of_batch(canond_dictionary *d, canond_fact_sink sink, void *context)
+static bool write_batch(canond_dictionary *d, canond_fact_sink sink, void *context)
 {
     struct writer writer = writer_start(d, sink, context);
     struct head head = d->head;
@@ -254,10 +254,10 @@ bool facts_of_batch(canond_dictionary *d, canond_fact_sink sink, void *context)
 
 canond_status canond_changed_facts(canond_dictionary *d, canond_fact_sink sink, void *context)
 {
-    DICTIONARY_ENTER(d);
+    DICTIONARY_ENTER_WITH(d, fact_memory);
     if (!d->options.transactional)
         return CANOND_INVALID;
-    return journal_is_empty(d) || facts_of_batch(d, sink, context) ? CANOND_OK : CANOND_STOPPED;
+    return journal_is_empty(d) || write_batch(d, sink, context) ? CANOND_OK : CANOND_STOPPED;
 }
 
 static void write_pages(struct writer *writer, enum fact_kind kind, const struct pool *pool)
@@ -268,7 +268,7 @@ static void write_pages(struct writer *writer, enum fact_kind kind, const struct
 
 canond_status canond_all_facts(canond_dictionary *d, canond_fact_sink sink, void *context)
 {
-    DICTIONARY_ENTER(d);
+    DICTIONARY_ENTER_WITH(d, fact_memory);
     if (!journal_is_empty(d) || !d->settled)
         return CANOND_INVALID;
     digest_refresh(d);

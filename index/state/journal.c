@@ -1,6 +1,5 @@
 #include "index/state/journal.h"
 
-#include "index/state/facts.h"
 #include "index/state/rules.h"
 
 void spelling_erase(canond_dictionary *d, uint32_t slot)
@@ -54,8 +53,9 @@ canond_status canond_commit(canond_dictionary *d)
     DICTIONARY_ENTER(d);
     if (journal_is_empty(d))
         return CANOND_OK;
-    if (d->journal.next_head.version != d->head.version)
-        facts_of_batch(d, NULL, NULL);
+    /* Writing the facts works out the next head, whether or not anyone takes them. */
+    if (d->journal.next_head.version != d->head.version && canond_changed_facts(d, NULL, NULL) != CANOND_OK)
+        return d->failure;
     d->head = d->journal.next_head;
     close_batch(d);
     return CANOND_OK;

@@ -105,8 +105,8 @@ static_assert(sizeof(struct spelling) == POOL_RECORD && sizeof(struct form) == P
 /* The counters that are facts. All are uint64_t, and are stored in this order. */
 struct head {
     uint64_t version, last_serial, erasures;
-    uint64_t clock, swept_clock, window_least, window_size; /* retention.c */
-    uint64_t digest;                                        /* of all records: digest.h */
+    uint64_t clock, swept_clock, window_least, window_size, window_last_ms; /* retention.c */
+    uint64_t digest;                                                        /* of all records: digest.h */
     uint64_t first_delta, obsolete_delta, sweep_delta, next_delta, sweep_page, sweep_credit, sweep_debt;
 };
 
@@ -148,6 +148,7 @@ struct canond_dictionary {
     struct journal journal;
     uint64_t applied_digest; /* what the records add up to, while facts arrive */
     struct region fact, pages;
+    struct memory fact_memory; /* theirs, so that facts can be written while another thread reads */
     struct workspace *workspace;
 };
 
@@ -158,11 +159,12 @@ enum view {
 };
 
 /* Opens each public function that may allocate. */
-#define DICTIONARY_ENTER(d)                         \
+#define DICTIONARY_ENTER(d) DICTIONARY_ENTER_WITH(d, memory)
+#define DICTIONARY_ENTER_WITH(d, allocator)         \
     do {                                            \
         if ((d)->failure)                           \
             return (d)->failure;                    \
-        if (setjmp((d)->memory.exhausted))          \
+        if (setjmp((d)->allocator.exhausted))       \
             return (d)->failure = CANOND_NO_MEMORY; \
     } while (0)
 
@@ -189,7 +191,8 @@ static inline struct rule *rule_at(const canond_dictionary *d, uint32_t slot)
 /* Keys of `references`. */
 enum reference_kind {
     REFERENCE_RULES = 1,
-    REFERENCE_RETIRED
+    REFERENCE_RETIRED,
+    REFERENCE_RULE_ID, /* id 0 lists all rules that have an id */
 };
 
 /* Visits every region that lasts. */

@@ -4,6 +4,8 @@
 #include "index/state/journal.h"
 #include "index/state/spellings.h"
 
+#define MOST_KEYS 4
+
 static uint64_t spelling_key(uint32_t spelling)
 {
     return hash_mix(REFERENCE_RULES, spelling);
@@ -19,7 +21,26 @@ struct inverse_list rules_naming(const canond_dictionary *d, uint32_t spelling)
     return inverse_get(&d->references, spelling_key(spelling));
 }
 
-static uint32_t older(const canond_dictionary *d, uint32_t rule, uint32_t other)
+static uint64_t id_key(canond_id id)
+{
+    return hash_mix(REFERENCE_RULE_ID, id);
+}
+
+struct inverse_list rules_by_users(const canond_dictionary *d)
+{
+    return inverse_get(&d->references, id_key(0));
+}
+
+uint32_t rule_with_id(const canond_dictionary *d, canond_id id)
+{
+    struct inverse_list list = inverse_get(&d->references, id_key(id));
+    for (uint32_t i = 0; i < list.count; i++)
+        if (rule_at(d, list.ids[i])->id == id && !rule_at(d, list.ids[i])->dropped)
+            return list.ids[i];
+    return 0;
+}
+
+uint32_t rule_older(const canond_dictionary *d, uint32_t rule, uint32_t other)
 {
     return !rule || (other && rule_at(d, other)->id < rule_at(d, rule)->id) ? other : rule;
 }
@@ -30,9 +51,10 @@ uint32_t rule_find(const canond_dictionary *d, uint32_t spelling, enum rule_kind
         return 0;
     uint32_t found = 0;
     struct inverse_list list = rules_naming(d, spelling);
-    for (uint32_t i = 0; i < list.count; i++)
+    bool only_one = kind == RULE_MASTER || kind == RULE_PIN;
+    for (uint32_t i = 0; i < list.count && !(found && only_one); i++)
         if (rule_at(d, list.ids[i])->kind == kind && rule_shows(rule_at(d, list.ids[i]), view))
-            found = older(d, found, list.ids[i]);
+            found = rule_older(d, found, list.ids[i]);
     return found;
 }
 
@@ -55,7 +77,7 @@ static uint32_t separation(const canond_dictionary *d, uint32_t spelling, uint32
         const struct rule *rule = rule_at(d, list.ids[i]);
         if (rule->kind == RULE_SEPARATE && !rule->dropped &&
             spelling_at(d, rule_other(rule, spelling))->cluster == cluster)
-            found = older(d, found, list.ids[i]);
+            found = rule_older(d, found, list.ids[i]);
     }
     return found;
 }
@@ -69,35 +91,50 @@ uint32_t rule_between(const canond_dictionary *d, uint32_t cluster, uint32_t oth
         return rule_find(d, pinned, spelling_at(d, pinned)->master ? RULE_MASTER : RULE_PIN, VIEW_LIVE);
     }
     uint32_t found = 0;
-    EACH_FORM (form, d, cluster)
+    bool fewer = cluster_at(d, cluster)->ruled <= cluster_at(d, other)->ruled;
+    EACH_FORM (form, d, fewer ? cluster : other)
         EACH_SPELLING (spelling, d, form)
             if (spelling_at(d, spelling)->ruled)
-                found = older(d, found, separation(d, spelling, other));
+                found = rule_older(d, found, separation(d, spelling, fewer ? other : cluster));
     return found;
+}
+
+/* `kinds` has a bit for each kind of rule that names the spelling. */
+static void set_flags(canond_dictionary *d, uint32_t slot, unsigned kinds)
+{
+    struct spelling *spelling = spelling_at(d, slot);
+    int64_t weight = spelling_weight(spelling);
+    if (spelling->form)
+        cluster_at(d, spelling->cluster)->ruled += (uint32_t)((kinds != 0) - spelling->ruled);
+    spelling->ruled = kinds != 0;
+    spelling->master = kinds >> RULE_MASTER & 1;
+    spelling->pinned = (kinds >> RULE_MASTER | kinds >> RULE_PIN) & 1;
+    if (spelling->form)
+        form_add_weight(d, spelling->form, spelling_weight(spelling) - weight);
+}
+
+static void add_flags(canond_dictionary *d, uint32_t slot, unsigned kind)
+{
+    const struct spelling *spelling = spelling_at(d, slot);
+    if (slot)
+        set_flags(d, slot,
+                  1U << kind | (unsigned)spelling->master << RULE_MASTER |
+                      (unsigned)spelling->pinned << RULE_PIN);
 }
 
 static void refresh_flags(canond_dictionary *d, uint32_t slot)
 {
     if (!slot)
         return;
-    bool has[RULE_KINDS] = {false}, ruled = false;
+    unsigned kinds = 0;
     struct inverse_list list = rules_naming(d, slot);
     for (uint32_t i = 0; i < list.count; i++)
         if (!rule_at(d, list.ids[i])->dropped)
-            ruled = has[rule_at(d, list.ids[i])->kind] = true;
-
-    struct spelling *spelling = spelling_at(d, slot);
-    int64_t weight = spelling_weight(spelling);
-    if (spelling->form)
-        cluster_at(d, spelling->cluster)->ruled += (uint32_t)(ruled - spelling->ruled);
-    spelling->ruled = ruled;
-    spelling->master = has[RULE_MASTER];
-    spelling->pinned = has[RULE_MASTER] || has[RULE_PIN];
-    if (spelling->form)
-        form_add_weight(d, spelling->form, spelling_weight(spelling) - weight);
+            kinds |= 1U << rule_at(d, list.ids[i])->kind;
+    set_flags(d, slot, kinds);
 }
 
-static size_t keys_of(const canond_dictionary *d, const struct rule *rule, uint64_t keys[3])
+static size_t keys_of(const canond_dictionary *d, const struct rule *rule, uint64_t keys[MOST_KEYS])
 {
     size_t count = 0;
     keys[count++] = spelling_key(rule->a);
@@ -105,6 +142,10 @@ static size_t keys_of(const canond_dictionary *d, const struct rule *rule, uint6
         keys[count++] = spelling_key(rule->b);
     if (rule->kind == RULE_MASTER && rule->note_size)
         keys[count++] = reference_key(rule->scope, rule_note(d, rule));
+    if (rule->kind != RULE_MASTER) {
+        keys[count++] = id_key(0);
+        keys[count++] = id_key(rule->id);
+    }
     return count;
 }
 
@@ -115,17 +156,17 @@ void rule_store(canond_dictionary *d, uint32_t slot, struct rule rule, canond_by
     if (note.size)
         memcpy(heap_at(&d->texts, rule.note), note.data, note.size);
     *rule_at(d, slot) = rule;
-    uint64_t keys[3];
+    uint64_t keys[MOST_KEYS];
     for (size_t i = keys_of(d, &rule, keys); i-- > 0;)
         inverse_add(&d->references, keys[i], slot, 0);
-    refresh_flags(d, rule.a);
-    refresh_flags(d, rule.b);
+    add_flags(d, rule.a, rule.kind);
+    add_flags(d, rule.b, rule.kind);
 }
 
 void rule_release(canond_dictionary *d, uint32_t slot)
 {
     struct rule rule = *rule_at(d, slot);
-    uint64_t keys[3];
+    uint64_t keys[MOST_KEYS];
     for (size_t i = keys_of(d, &rule, keys); i-- > 0;)
         inverse_remove(&d->references, keys[i], slot);
     if (rule.note_size)

@@ -22,6 +22,12 @@ static inline uint32_t rule_other(const struct rule *rule, uint32_t spelling)
     return rule->a == spelling ? rule->b : rule->a;
 }
 
+/* Either may be 0, which never wins. */
+uint32_t rule_older(const canond_dictionary *d, uint32_t rule, uint32_t other);
+/* All but the master entries, in no set order, with those dropped since the last commit. */
+struct inverse_list rules_by_users(const canond_dictionary *d);
+/* 0 if there is none. */
+uint32_t rule_with_id(const canond_dictionary *d, canond_id id);
 /* The oldest rule of this kind that names the spelling, or 0. */
 uint32_t rule_find(const canond_dictionary *d, uint32_t spelling, enum rule_kind kind, enum view view);
 /* The master entry with this user's id, or 0. */

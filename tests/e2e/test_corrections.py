@@ -91,6 +91,24 @@ def test_a_master_list_sets_forms_and_ids_and_a_newer_one_updates_them(firms):
     assert (renamed[0], renamed[1], renamed[-1]) == ("Zenith Holdings", acme[1], "7")
 
 
+def test_a_newer_list_may_move_strings_between_ids_but_not_give_one_two(folder):
+    options = "import", "-", "--field", "name", "--id", "no"
+    folder(*options, input="no,name\n1,Acme Corp\n2,Apex Tools\n3,Beta Foods\n")
+    clusters = [answer[1] for answer in folder.answers("ACME CORP", "Apex Tools", "Beta Foods")]
+    done = folder(*options, input="no,name\n1,Apex Tools\n4,Apex Tools\n2,Beta Foods\n3,Acme Corp\n", check=False)
+    assert done.returncode == 1 and "line 3: line 2 gives the same string" in done.stderr
+    answers = folder.answers("ACME CORP", "Apex Tools", "Beta Foods")
+    assert [(answer[1], answer[-1]) for answer in answers] == list(zip(clusters, "312", strict=True))
+
+
+def test_an_export_keeps_the_id_of_an_erased_cluster_from_being_used_again(canond, folder, tmp_path):
+    erased = folder("clean", input="Gamma Works\n").stdout.split()[-1]
+    folder("forget", "Gamma Works")
+    copy = Dictionary(canond, tmp_path / "copy")
+    copy("import", "--profile", "name", "-", input=folder("export").stdout)
+    assert copy("clean", input="Delta Mills\n").stdout.split()[-1] != erased
+
+
 def test_a_closed_dictionary_opens_nothing(canond, tmp_path):
     closed = Dictionary(canond, tmp_path / "closed")
     closed("import", "--profile", "name", "-", input="Acme Corp \n\nBeta Foods\n")
@@ -126,7 +144,7 @@ def test_an_export_comes_back_intact(canond, firms, tmp_path, format):
     items = sorted(copy("export", "--format", "jsonl").stdout.splitlines())
     assert items == sorted(firms("export", "--format", "jsonl").stdout.splitlines())
     items = list(map(json.loads, items))
-    assert {item["kind"] for item in items} == {"string", "retired", "merge", "separate", "pin"}
+    assert {item["kind"] for item in items} == {"string", "retired", "issued", "merge", "separate", "pin"}
     counts = {item["string"]: item["count"] for item in items if item["kind"] == "string"}
     assert counts["Acme Corp"] == 5 and counts.keys() >= set(AWKWARD)
 
@@ -182,6 +200,15 @@ def test_forget_leaves_no_byte_behind(secret, firms):
     assert firms.answers(f"{secret} Ltd")[0][:2] == ["", ""]
     assert firms.together("Acme Corp", "ACME CORP")
     assert firms("forget", f"{secret} Ltd", check=False).returncode == 1
+
+
+def test_forget_scrubs_a_string_that_has_already_left_the_dictionary(folder):
+    word = "Xyzzyqwfplughvkj"
+    folder("rules", "--undo", folder("pin", word).stdout.split()[0])
+    assert files_holding(folder.state, word)
+    assert "does not hold that string" in folder("forget", word, check=False).stderr
+    assert files_holding(folder.state, word) == set()
+    assert "holds others like it" in folder("forget", "acme corp", check=False).stderr
 
 
 def test_forgetting_the_canonical_form_promotes_another(firms):

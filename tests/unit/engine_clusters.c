@@ -256,7 +256,6 @@ Test(clusters, keep_master_entries_apart_and_update_them_by_reference)
     canond_id first = import("14 Larkspur Road", "A1", CANOND_OK);
     cr_assert_neq(import("9 Commonwealth Ave", "A2", CANOND_OK),
                   import("9 Commonwealth Avenue", "A3", CANOND_OK));
-    import("9 Commonwealth Ave", "A4", CANOND_CONFLICT);
     cr_assert_str_eq(learn_times(dictionary, "14 Larkspru Rd", 20).reference, "A1");
     cr_assert_eq(learn(dictionary, "16 Larkspur Road").match, CANOND_MATCH_UNMATCHED);
     cr_assert_eq(canond_statistics_get(dictionary).clusters, 3);
@@ -265,6 +264,33 @@ Test(clusters, keep_master_entries_apart_and_update_them_by_reference)
     cr_assert_str_eq(look_up(dictionary, "14 Larkspru Rd").canonical, "14 Larkspur Road, Marlow Bay");
     cr_assert_neq(import("80 Foxglove Avenue", "A1", CANOND_OK), first);
     cr_assert_eq(look_up(dictionary, "14 Larkspru Rd").match, CANOND_MATCH_UNMATCHED);
+}
+
+Test(clusters, let_a_newer_list_swap_the_strings_of_two_ids)
+{
+    use("name", (canond_options){0});
+    canond_id acme = import("Acme Foods", "1", CANOND_OK), zenith = import("Zenith Tools", "2", CANOND_OK);
+    learn(dictionary, "ACME FOODS");
+    cr_assert_eq(import("Zenith Tools", "1", CANOND_OK), zenith);
+    cr_assert_eq(import("Acme Foods", "2", CANOND_OK), acme);
+    cr_assert_str_eq(look_up(dictionary, "ACME FOODS").reference, "2");
+    cr_assert_str_eq(look_up(dictionary, "Zenith Tools").reference, "1");
+}
+
+Test(clusters, move_a_variant_by_rule_from_one_master_entry_to_another)
+{
+    canond_id wrong = import("14 Larkspur Road", "A1", CANOND_OK);
+    canond_id right = import("14 Larkspit Close", "A2", CANOND_OK);
+    cr_assert_eq(learn(dictionary, "14 Larkspru Road").cluster, wrong);
+    learn(dictionary, "14 LARKSPUR RD");
+    learn(dictionary, "14 LARKSPIT CLOSE");
+    add_rule(CANOND_RULE_MERGE, "14 LARKSPUR RD", "14 LARKSPIT CLOSE", CANOND_CONFLICT);
+    canond_id rule = add_rule(CANOND_RULE_MERGE, "14 Larkspit Close", "14 Larkspru Road", CANOND_OK);
+    cr_assert_eq(learn_times(dictionary, "14 Larkspru Road", 200).cluster, right);
+    cr_assert_eq(look_up(dictionary, "14 LARKSPUR RD").cluster, wrong);
+    add_rule(CANOND_RULE_MERGE, "14 Larkspru Road", "14 Larkspur Road", CANOND_CONFLICT);
+    cr_assert_eq(canond_rule_undo(dictionary, rule, &error), CANOND_OK);
+    cr_assert_neq(look_up(dictionary, "14 Larkspru Road").cluster, right);
 }
 
 static bool lacks_larkspur(void *context, const void *bytes, size_t size)
@@ -298,7 +324,8 @@ Test(clusters, forget_every_byte)
 static void pass_time(const char *string, int64_t seconds, int records)
 {
     while (records--)
-        learn_input(dictionary, (canond_input){bytes_of(string), {0}, (1700000000 + seconds) * 1000});
+        learn_input(dictionary,
+                    (canond_input){bytes_of(string), {0}, (1700000000 + seconds) * 1000 + records});
 }
 
 Test(clusters, expire_by_timestamps_but_not_by_a_wild_one)
@@ -318,6 +345,15 @@ Test(clusters, expire_by_timestamps_but_not_by_a_wild_one)
     pass_time("1 Oak Way", 2500, 16);
     cr_assert_eq(look_up(dictionary, "2 Elm Way").cluster, 0);
     cr_assert_neq(look_up(dictionary, "80 Foxglove Avenue").cluster, 0);
+}
+
+Test(clusters, expire_nothing_by_one_wild_record_of_many_strings)
+{
+    use("address", (canond_options){.retention_seconds = 1000});
+    pass_time("14 Larkspur Road", 0, 20);
+    for (int i = 0; i < 100; i++)
+        pass_time("2 Elm Way", 900000000, 1);
+    cr_assert_neq(look_up(dictionary, "14 Larkspur Road").cluster, 0);
 }
 
 Test(clusters, answer_but_stop_learning_at_the_size_limit)

@@ -262,6 +262,36 @@ static void free_log(struct log *log)
     free(log);
 }
 
+/* ---- Rules hold for good ---- */
+
+static bool expect_rule_holds(void *dictionary, const canond_rule *rule)
+{
+    /* A look-up leaves the list that is being walked alone. */
+    struct reply a = look_up_input(dictionary, (canond_input){rule->a, rule->scope, 0});
+    struct reply b = look_up_input(dictionary, (canond_input){rule->b, rule->scope, 0});
+    bool holds =
+        rule->kind == CANOND_RULE_PIN
+            ? a.match == CANOND_MATCH_EXACT
+            : a.cluster && b.cluster && (a.cluster == b.cluster) == (rule->kind == CANOND_RULE_MERGE);
+    cr_assert(holds, "%s \"%.*s\"", canond_rule_kind_name(rule->kind), (int)rule->a.size, rule->a.data);
+    return true;
+}
+
+static bool expect_master_leads(void *context, const canond_entry *entry)
+{
+    (void)context;
+    cr_assert(!entry->master || entry->answer.match == CANOND_MATCH_EXACT, "%.*s", (int)entry->string.size,
+              entry->string.data);
+    return true;
+}
+
+static void expect_corrections_hold(canond_dictionary *dictionary)
+{
+    cr_assert_eq(canond_rules(dictionary, expect_rule_holds, dictionary), CANOND_OK);
+    cr_assert_eq(canond_scan_strings(dictionary, &(uint64_t){0}, SIZE_MAX, expect_master_leads, NULL),
+                 CANOND_OK);
+}
+
 /* ---- The two runs ---- */
 
 static void run_plainly(const char *profile, canond_options options, uint64_t seed, struct step *steps,
@@ -280,6 +310,8 @@ static void run_plainly(const char *profile, canond_options options, uint64_t se
             steps[i].reply = learn_input(dictionary, input_of(&steps[i]));
         else
             steps[i].status = correct(dictionary, &steps[i], rule);
+        if (corrections && i % 50 == 49)
+            expect_corrections_hold(dictionary);
         if (i % 250 == 249)
             expect_mirrored(dictionary, mirror);
     }
