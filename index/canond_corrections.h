@@ -44,6 +44,12 @@ typedef struct {
 canond_status canond_master_import(canond_dictionary *dictionary, const canond_master *master,
                                    canond_id *cluster, canond_error *error);
 
+/* Hears that masters[index] was left out, and why. */
+typedef void (*canond_refusal_sink)(void *context, size_t index, const char *cause);
+/* The same for each in turn, and faster. */
+canond_status canond_master_import_all(canond_dictionary *dictionary, const canond_master *masters,
+                                       size_t count, canond_refusal_sink refused, void *context);
+
 /* Erases the string, or every string of its cluster, with the rules that name them. It counts among the
  * erasures even if `*erased` is 0, since old facts may hold a string that has expired. */
 canond_status canond_forget(canond_dictionary *dictionary, const canond_input *input, bool whole_cluster,

@@ -21,12 +21,16 @@ enum list_kind {
     LIST_JSON_ITEMS,
 };
 
+enum use_hash {
+    BY_REFERENCE,
+    BY_STRING,
+};
+
 struct reference_use {
-    uint64_t reference, string; /* hashes */
+    uint64_t hashes[2];
     uint64_t line;
 };
 
-/* A row that gives another id to the string of an earlier one. */
 struct repeat {
     uint64_t line, first_line;
 };
@@ -39,7 +43,7 @@ struct importing {
     struct progress progress;
     struct buffer items, lines, documents; /* of one batch */
     struct buffer reference_uses;
-    struct buffer repeats; /* of struct repeat, by line */
+    struct buffer repeats; /* rows that give another id to the string of an earlier one */
     size_t next_repeat;
     uint64_t rows, refused;
 };
@@ -114,70 +118,59 @@ static bool check_batch(void *context, const struct table_batch *batch, canond_e
         if (item->kind != ITEM_MASTER || master->reference.size == 0 || master->string.size == 0)
             continue;
         uint64_t scope = master->scope.size ? hash_bytes(master->scope.data, master->scope.size, 0) : 0;
-        struct reference_use use = {hash_bytes(master->reference.data, master->reference.size, scope),
-                                    hash_bytes(master->string.data, master->string.size, scope),
+        struct reference_use use = {{hash_bytes(master->reference.data, master->reference.size, scope),
+                                     hash_bytes(master->string.data, master->string.size, scope)},
                                     BUFFER_ITEMS(&importing->lines, uint64_t)[i]};
         buffer_append(&importing->reference_uses, &use, sizeof use);
     }
     return !importing->reference_uses.failed || error_set(error, "out of memory");
 }
 
-static int compare_uses(const void *first, const void *second)
+/* The earliest use with the same hash. `places` is an open table of 1 + index, with `mask` + 1 entries. */
+static const struct reference_use *first_use(const struct reference_use *uses, size_t index, enum use_hash by,
+                                             size_t *places, size_t mask)
 {
-    const struct reference_use *a = first, *b = second;
-    if (a->reference != b->reference)
-        return a->reference < b->reference ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
+    size_t at = uses[index].hashes[by] & mask;
+    while (places[at] && uses[places[at] - 1].hashes[by] != uses[index].hashes[by])
+        at = (at + 1) & mask;
+    if (!places[at])
+        places[at] = index + 1;
+    return &uses[places[at] - 1];
 }
 
-/* The later string would replace the earlier without a word, as a newer list's does. */
+/* Notes each row that shares one of id and string with an earlier row, but not the other. Unnoticed, it would
+ * replace that row, as a row of a newer list does. */
+static bool find_repeats(struct importing *importing, enum use_hash by, canond_error *error)
+{
+    const struct reference_use *uses = BUFFER_ITEMS(&importing->reference_uses, struct reference_use);
+    size_t count = BUFFER_COUNT(&importing->reference_uses, struct reference_use), size = 1;
+    while (size <= count + count / 2)
+        size *= 2;
+    size_t *places = calloc(size, sizeof *places);
+    for (size_t i = 0; places && i < count; i++) {
+        const struct reference_use *first = first_use(uses, i, by, places, size - 1);
+        if (first->hashes[!by] != uses[i].hashes[!by])
+            buffer_append(&importing->repeats, &(struct repeat){uses[i].line, first->line},
+                          sizeof(struct repeat));
+    }
+    bool found = places && !importing->repeats.failed;
+    free(places);
+    return found || error_set(error, "out of memory");
+}
+
 static bool check_references(struct importing *importing, canond_error *error)
 {
-    struct reference_use *uses = BUFFER_ITEMS(&importing->reference_uses, struct reference_use);
-    size_t count = BUFFER_COUNT(&importing->reference_uses, struct reference_use);
-    if (count)
-        qsort(uses, count, sizeof *uses, compare_uses);
-    for (size_t i = 1; i < count; i++)
-        if (uses[i].reference == uses[i - 1].reference && uses[i].string != uses[i - 1].string)
-            return error_set(error,
-                             "%s: lines %" PRIu64 " and %" PRIu64
-                             " give one id to two strings; keep one, and merge the other into it",
-                             table_name(importing->table), uses[i - 1].line, uses[i].line);
-    return true;
-}
-
-static int compare_strings(const void *first, const void *second)
-{
-    const struct reference_use *a = first, *b = second;
-    if (a->string != b->string)
-        return a->string < b->string ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
-}
-
-static int compare_repeats(const void *first, const void *second)
-{
-    const struct repeat *a = first, *b = second;
-    return (a->line > b->line) - (a->line < b->line);
-}
-
-/* Likewise, the later id would replace the earlier. */
-static bool find_repeats(struct importing *importing, canond_error *error)
-{
-    struct reference_use *uses = BUFFER_ITEMS(&importing->reference_uses, struct reference_use);
-    size_t count = BUFFER_COUNT(&importing->reference_uses, struct reference_use);
-    struct buffer *repeats = &importing->repeats;
-    if (count)
-        qsort(uses, count, sizeof *uses, compare_strings);
-    for (size_t first = 0, i = 1; i < count; i++) {
-        if (uses[i].string != uses[first].string)
-            first = i;
-        else if (uses[i].reference != uses[first].reference)
-            buffer_append(repeats, &(struct repeat){uses[i].line, uses[first].line}, sizeof(struct repeat));
-    }
-    if (repeats->size)
-        qsort(repeats->data, BUFFER_COUNT(repeats, struct repeat), sizeof(struct repeat), compare_repeats);
+    if (!find_repeats(importing, BY_REFERENCE, error))
+        return false;
+    const struct repeat *repeat = BUFFER_ITEMS(&importing->repeats, struct repeat);
+    if (importing->repeats.size)
+        return error_set(error,
+                         "%s: lines %" PRIu64 " and %" PRIu64
+                         " give one id to two strings; keep one, and merge the other into it",
+                         table_name(importing->table), repeat->first_line, repeat->line);
+    bool checked = find_repeats(importing, BY_STRING, error);
     buffer_free(&importing->reference_uses);
-    return !repeats->failed || error_set(error, "out of memory");
+    return checked;
 }
 
 static void report_refusal(void *context, size_t index, const char *cause)
@@ -256,7 +249,7 @@ static bool check(const struct arguments *arguments, struct importing *importing
         table_open(arguments->operands[0], argument_text(arguments, "encoding", NULL), true, error);
     return importing->table && choose_kind(arguments, importing, error) &&
            run_pass(importing, (struct pass){.label = "checking", .handle = check_batch}, error) &&
-           check_references(importing, error) && find_repeats(importing, error);
+           check_references(importing, error);
 }
 
 static bool import(const struct arguments *arguments, struct client *client, void *context,

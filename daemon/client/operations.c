@@ -222,8 +222,6 @@ static canond_status import_item(canond_dictionary *dictionary, struct item item
     canond_id cluster;
     canond_status status;
     switch (item.kind) {
-    case ITEM_MASTER:
-        return canond_master_import(dictionary, &item.master, &cluster, error);
     case ITEM_STRING:
         status = canond_place(dictionary, &item.entry, &cluster);
         return status == CANOND_CONFLICT
@@ -238,30 +236,58 @@ static canond_status import_item(canond_dictionary *dictionary, struct item item
     }
 }
 
+#define MASTER_RUN 256
+
 struct importing {
     struct site site;
     const struct item *items;
     size_t count;
+    size_t done;
     struct buffer refusals; /* for each: its index, and its cause with a NUL */
 };
+
+static void note_refusal(void *context, size_t past_done, const char *cause)
+{
+    struct importing *importing = context;
+    size_t index = importing->done + past_done;
+    buffer_append(&importing->refusals, &index, sizeof index);
+    buffer_append(&importing->refusals, cause, strlen(cause) + 1);
+}
+
+/* Takes a run of master entries, or one item of another kind. */
+static canond_status import_next(struct importing *importing, canond_dictionary *dictionary,
+                                 canond_error *error)
+{
+    const struct item *items = importing->items + importing->done;
+    canond_master masters[MASTER_RUN];
+    size_t run = 0;
+    for (; run < MASTER_RUN && importing->done + run < importing->count && items[run].kind == ITEM_MASTER;
+         run++)
+        masters[run] = items[run].master;
+    if (run) {
+        canond_status status = canond_master_import_all(dictionary, masters, run, note_refusal, importing);
+        importing->done += run;
+        return status;
+    }
+    const char *fault = fault_at(importing->site, items);
+    error->message[0] = '\0';
+    canond_status status = fault ? CANOND_INVALID : import_item(dictionary, *items, error);
+    if (outcome_of(status, error) == OUTCOME_FAILED)
+        return status;
+    if (status != CANOND_OK)
+        note_refusal(importing, 0, fault ? fault : error->message);
+    importing->done++;
+    return CANOND_OK;
+}
 
 static canond_status import_items(void *context, canond_dictionary *dictionary, canond_error *error)
 {
     struct importing *importing = context;
-    importing->refusals.size = 0;
-    for (size_t index = 0; index < importing->count; index++) {
-        const char *cause = fault_at(importing->site, &importing->items[index]);
-        if (!cause) {
-            error->message[0] = '\0';
-            canond_status status = import_item(dictionary, importing->items[index], error);
-            if (status == CANOND_OK)
-                continue;
-            if (outcome_of(status, error) == OUTCOME_FAILED)
-                return status;
-            cause = error->message;
-        }
-        buffer_append(&importing->refusals, &index, sizeof index);
-        buffer_append(&importing->refusals, cause, strlen(cause) + 1);
+    importing->refusals.size = importing->done = 0;
+    while (importing->done < importing->count) {
+        canond_status status = import_next(importing, dictionary, error);
+        if (status != CANOND_OK)
+            return status;
     }
     error->message[0] = '\0';
     return importing->refusals.failed ? CANOND_NO_MEMORY : CANOND_OK;

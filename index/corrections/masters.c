@@ -31,10 +31,10 @@ uint32_t cluster_pin(const canond_dictionary *d, uint32_t cluster)
 
 const char *arrival_unfit(const canond_dictionary *d, const struct arrival *arrival)
 {
+    if (spelling_at(d, arrival->spelling)->cluster || arrival->usable)
+        return NULL;
     const char *fault = canond_input_fault(arrival->input);
-    if (fault || arrival->usable || spelling_at(d, arrival->spelling)->cluster)
-        return fault;
-    return "the string is blank or a placeholder";
+    return fault ? fault : "the string is blank or a placeholder";
 }
 
 /* The rule that keeps a known string from being a master entry, or 0. `replaced` is on its way out. */
@@ -79,22 +79,19 @@ static void follow_replacement(canond_dictionary *d, uint32_t old, uint32_t spel
         string_erase(d, old);
 }
 
-static canond_status import(canond_dictionary *d, const canond_master *master, canond_id *cluster,
-                            canond_error *error)
+static canond_status import_arrival(canond_dictionary *d, struct arrival *arrival,
+                                    const canond_master *master, canond_id *cluster, canond_error *error)
 {
-    DICTIONARY_ENTER(d);
-    uint8_t room[READING_ROOM];
-    canond_input input = {master->string, master->scope, 0};
-    struct arrival arrival = arrival_of(d, &input, room);
-    if (arrival_unfit(d, &arrival))
-        return refuse(CANOND_INVALID, arrival_unfit(d, &arrival), error);
+    const char *unfit = arrival_unfit(d, arrival);
+    if (unfit)
+        return refuse(CANOND_INVALID, unfit, error);
     if (master->reference.size > CANOND_MAX_REFERENCE ||
         canond_input_fault(&(canond_input){.string = master->reference}))
         return refuse(CANOND_INVALID, "the id is not UTF-8 of at most 255 bytes", error);
 
-    uint32_t spelling = spelling_at(d, arrival.spelling)->cluster ? arrival.spelling : 0;
+    uint32_t spelling = spelling_at(d, arrival->spelling)->cluster ? arrival->spelling : 0;
     uint32_t replaced =
-        master->reference.size ? rule_find_master(d, scope_hash(input.scope), master->reference) : 0;
+        master->reference.size ? rule_find_master(d, scope_hash(master->scope), master->reference) : 0;
     uint32_t old = rule_at(d, replaced)->a;
     bool unchanged =
         spelling && (master->reference.size ? old == spelling : spelling_at(d, spelling)->master);
@@ -110,7 +107,7 @@ static canond_status import(canond_dictionary *d, const canond_master *master, c
             rule_set_dropped(d, replaced, true);
             event_raise(d, CANOND_EVENT_CANONICAL, 0, 0, spelling_at(d, old)->cluster);
         }
-        spelling = enter(d, &arrival, master->reference);
+        spelling = enter(d, arrival, master->reference);
         if (old)
             follow_replacement(d, old, spelling, !taken);
     }
@@ -119,8 +116,59 @@ static canond_status import(canond_dictionary *d, const canond_master *master, c
     return CANOND_OK;
 }
 
+static canond_status import(canond_dictionary *d, const canond_master *master, canond_id *cluster,
+                            canond_error *error)
+{
+    DICTIONARY_ENTER(d);
+    uint8_t room[READING_ROOM];
+    canond_input input = {master->string, master->scope, 0};
+    struct arrival arrival = arrival_of(d, &input, room);
+    return import_arrival(d, &arrival, master, cluster, error);
+}
+
 canond_status canond_master_import(canond_dictionary *d, const canond_master *master, canond_id *cluster,
                                    canond_error *error)
 {
     return with_failure(d, import(d, master, cluster, error), error);
+}
+
+/* A group at a time, which is too few for a second thread to read ahead. */
+struct listed {
+    const canond_master *masters;
+    canond_input inputs[GROUP_SIZE];
+    size_t first;
+    canond_refusal_sink refused;
+    void *context;
+};
+
+static bool import_listed(canond_dictionary *d, struct arrival *arrival, void *context)
+{
+    const struct listed *listed = context;
+    size_t index = listed->first + (size_t)(arrival->input - listed->inputs);
+    canond_error error;
+    if (import_arrival(d, arrival, &listed->masters[index], NULL, &error) != CANOND_OK)
+        listed->refused(listed->context, index, error.message);
+    return true;
+}
+
+static void import_groups(canond_dictionary *d, struct listed *listed, size_t count)
+{
+    for (; listed->first < count; listed->first += GROUP_SIZE) {
+        size_t size = count - listed->first < GROUP_SIZE ? count - listed->first : GROUP_SIZE;
+        for (size_t i = 0; i < size; i++) {
+            const canond_master *master = &listed->masters[listed->first + i];
+            listed->inputs[i] = (canond_input){master->string, master->scope, 0};
+            rule_prefetch_master(d, pool_slots(&d->spellings) + (uint32_t)i, scope_hash(master->scope),
+                                 master->reference);
+        }
+        arrivals_handle(d, listed->inputs, size, VIEW_LIVE, import_listed, listed);
+    }
+}
+
+canond_status canond_master_import_all(canond_dictionary *d, const canond_master *masters, size_t count,
+                                       canond_refusal_sink refused, void *context)
+{
+    DICTIONARY_ENTER(d);
+    import_groups(d, &(struct listed){.masters = masters, .refused = refused, .context = context}, count);
+    return CANOND_OK;
 }

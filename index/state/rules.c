@@ -69,6 +69,14 @@ uint32_t rule_find_master(const canond_dictionary *d, uint64_t scope, canond_byt
     return 0;
 }
 
+void rule_prefetch_master(const canond_dictionary *d, uint32_t spelling, uint64_t scope,
+                          canond_bytes reference)
+{
+    inverse_prefetch(&d->references, spelling_key(spelling));
+    if (reference.size)
+        inverse_prefetch(&d->references, reference_key(scope, reference));
+}
+
 static uint32_t separation(const canond_dictionary *d, uint32_t spelling, uint32_t cluster)
 {
     uint32_t found = 0;

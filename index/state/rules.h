@@ -32,6 +32,9 @@ uint32_t rule_with_id(const canond_dictionary *d, canond_id id);
 uint32_t rule_find(const canond_dictionary *d, uint32_t spelling, enum rule_kind kind, enum view view);
 /* The master entry with this user's id, or 0. */
 uint32_t rule_find_master(const canond_dictionary *d, uint64_t scope, canond_bytes reference);
+/* Asks for the memory that making this master entry will need; `spelling` is a guess. */
+void rule_prefetch_master(const canond_dictionary *d, uint32_t spelling, uint64_t scope,
+                          canond_bytes reference);
 /* The oldest rule that keeps these clusters apart, or 0: a separation, or one's pin where both have one. */
 uint32_t rule_between(const canond_dictionary *d, uint32_t cluster, uint32_t other);
 

@@ -83,7 +83,7 @@ def test_every_json_operation_answers_as_openapi_says(api):
     check("lookupBatch", {"strings": [OAK, None, {"string": ELM, "scope": "x"}, "x" * 2000]})
     assert check("explain", q="18 Oak Ave")["neighbours"]
     assert check("search", q="oak")["hits"]
-    assert {item["kind"] for item in check("export")["items"]} == {"string", "retired", "merge"}
+    assert {item["kind"] for item in check("export")["items"]} == {"string", "retired", "merge", "issued"}
     for operation in ("closeCalls", "listRules", "listDictionaries", "status"):
         check(operation)
     check("undoRule", id=rule["id"])
