@@ -257,40 +257,43 @@ bool kafka_admin_committed(struct kafka_admin *admin, struct kafka_position *pos
     return ask_offsets(rd_kafka_committed, admin, positions, count, error);
 }
 
-static bool visit_members(const rd_kafka_ConsumerGroupDescription_t *group, kafka_member_sink sink,
-                          void *context)
+/* Takes a big-endian number of `size` bytes; 0 once they have run out. */
+static uint32_t take_number(canond_bytes *bytes, size_t size)
 {
-    rd_kafka_consumer_group_state_t state = rd_kafka_ConsumerGroupDescription_state(group);
-    if (rd_kafka_ConsumerGroupDescription_error(group) ||
-        state == RD_KAFKA_CONSUMER_GROUP_STATE_PREPARING_REBALANCE ||
-        state == RD_KAFKA_CONSUMER_GROUP_STATE_COMPLETING_REBALANCE)
-        return false;
-    for (size_t i = 0; i < rd_kafka_ConsumerGroupDescription_member_count(group); i++) {
-        const rd_kafka_MemberDescription_t *member = rd_kafka_ConsumerGroupDescription_member(group, i);
-        const char *name = rd_kafka_MemberDescription_client_id(member);
-        const rd_kafka_topic_partition_list_t *held =
-            rd_kafka_MemberAssignment_partitions(rd_kafka_MemberDescription_assignment(member));
-        sink(context, name, -1);
-        for (int k = 0; held && k < held->cnt; k++)
-            sink(context, name, held->elems[k].partition);
-    }
-    return true;
+    uint32_t number = 0;
+    for (; size > 0 && bytes->size > 0; size--, bytes->size--)
+        number = number << 8 | (unsigned char)*bytes->data++;
+    return number;
 }
 
+/* An assignment is a version and a list of topics, each a name and a list of partitions. Ours has one topic.
+ */
+static void visit_member(const struct rd_kafka_group_member_info *member, kafka_member_sink sink,
+                         void *context)
+{
+    sink(context, member->client_id, -1);
+    canond_bytes rest = {member->member_assignment, (size_t)member->member_assignment_size};
+    take_number(&rest, 2);
+    if (take_number(&rest, 4) != 1)
+        return;
+    take_number(&rest, take_number(&rest, 2));
+    for (uint32_t count = take_number(&rest, 4); count > 0 && rest.size > 0; count--)
+        sink(context, member->client_id, (int32_t)(take_number(&rest, 4) & INT32_MAX));
+}
+
+/* The newer DescribeConsumerGroups can abort the process when the coordinator is down. */
 bool kafka_admin_members(struct kafka_admin *admin, kafka_member_sink sink, void *context,
                          canond_error *error)
 {
     const char *name = admin->client.settings->group;
-    struct request request = request_new(admin, TIMEOUT_MS);
-    rd_kafka_DescribeConsumerGroups(admin->client.handle, &name, 1, request.options, request.queue);
-    bool ok = !request_wait(&request, error);
-    if (ok) {
-        size_t count;
-        const rd_kafka_ConsumerGroupDescription_t **groups = rd_kafka_DescribeConsumerGroups_result_groups(
-            rd_kafka_event_DescribeConsumerGroups_result(request.reply), &count);
-        ok = (count == 1 && visit_members(groups[0], sink, context)) ||
-             error_set(error, "the group %s is being dealt anew, or may not be described", name);
-    }
-    request_free(&request);
-    return ok;
+    const struct rd_kafka_group_list *list;
+    rd_kafka_resp_err_t code = rd_kafka_list_groups(admin->client.handle, name, &list, TIMEOUT_MS);
+    if (code && code != RD_KAFKA_RESP_ERR__PARTIAL)
+        return error_set(error, "cannot describe the group %s: %s", name, rd_kafka_err2str(code));
+    const struct rd_kafka_group_info *group = list->group_cnt > 0 ? list->groups : NULL;
+    bool settled = !group || (!group->err && !strstr(group->state, "Rebalance"));
+    for (int i = 0; group && settled && i < group->member_cnt; i++)
+        visit_member(&group->members[i], sink, context);
+    rd_kafka_group_list_destroy(list);
+    return settled || error_set(error, "the group %s is being dealt anew, or may not be described", name);
 }

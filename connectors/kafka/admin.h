@@ -52,7 +52,7 @@ bool kafka_admin_committed(struct kafka_admin *admin, struct kafka_position *pos
 
 /* Called for each member with partition -1, and then once for each partition that it holds. */
 typedef void (*kafka_member_sink)(void *context, const char *member_name, int32_t partition);
-/* False too while the group is between two deals. */
+/* It asks every broker, so call it seldom. False too while the group is between two deals. */
 bool kafka_admin_members(struct kafka_admin *admin, kafka_member_sink sink, void *context,
                          canond_error *error);
 

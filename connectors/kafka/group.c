@@ -29,6 +29,7 @@ static void on_rebalance(rd_kafka_t *handle, rd_kafka_resp_err_t code, rd_kafka_
         list->elems[i].offset = RD_KAFKA_OFFSET_END;
         group->options.on_deal(group->options.context, list->elems[i].partition, held);
     }
+    group->options.after_deal(group->options.context);
     rd_kafka_error_t *failure =
         held ? rd_kafka_incremental_assign(handle, list) : rd_kafka_incremental_unassign(handle, list);
     if (failure) {

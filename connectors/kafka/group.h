@@ -9,6 +9,8 @@ struct kafka_group_options {
     const char *member_name; /* what the other members see */
     /* Called from kafka_group_poll and kafka_group_leave. */
     void (*on_deal)(void *context, int32_t partition, bool held);
+    /* Called after each deal, even one that changed nothing for this member. */
+    void (*after_deal)(void *context);
     void *context;
 };
 

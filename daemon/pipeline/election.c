@@ -12,6 +12,12 @@ static void on_deal(void *context, int32_t partition, bool held)
     struct pipeline *pipeline = context;
     if ((unsigned)partition < pipeline->shard_count)
         pipeline->shards[partition].elected = held;
+}
+
+static void after_deal(void *context)
+{
+    struct pipeline *pipeline = context;
+    pipeline->roster_is_stale = true;
     pipeline_wake(pipeline);
 }
 
@@ -35,7 +41,7 @@ void *election_run(void *context)
     if (pipeline->stopping)
         return NULL;
     struct kafka_group_options options = {pipeline->topics.written[TOPIC_CHANGELOG].name,
-                                          pipeline->member_name, on_deal, pipeline};
+                                          pipeline->member_name, on_deal, after_deal, pipeline};
     pipeline->group = kafka_group_join(&pipeline->cluster.settings, &options, &error);
     if (!pipeline->group)
         pipeline_fail(pipeline, "%s", error.message);

@@ -28,6 +28,7 @@ struct pipeline {
     atomic_uint threads;       /* of shards, still running */
     atomic_bool running, stopping, stopped, failed;
     atomic_bool surveyed, polled; /* signs of life, cleared by pipeline_status */
+    atomic_bool roster_is_stale;
     _Atomic uint64_t restored;
 
     pthread_mutex_t mutex; /* guards what follows, and each shard's URL, cause of failure and changes */

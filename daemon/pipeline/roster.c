@@ -82,10 +82,11 @@ static void count_member(void *context, const char *member, int32_t partition)
 
 void roster_refresh(struct pipeline *pipeline)
 {
-    if (pipeline->shard_count == 1 && !pipeline->config->http.listen)
+    bool is_needed = pipeline->shard_count > 1 || pipeline->config->http.listen;
+    if (!is_needed || !atomic_exchange(&pipeline->roster_is_stale, false))
         return;
     struct census census = {pipeline, calloc(pipeline->shard_count, sizeof *census.seats), false};
-    canond_error error = {"this instance has yet to join the group"};
+    canond_error error = {"this instance is not in the group just now"};
     if (census.seats && kafka_admin_members(pipeline->cluster.admin, count_member, &census, &error) &&
         census.counted_self) {
         pthread_mutex_lock(&pipeline->mutex);
@@ -97,6 +98,7 @@ void roster_refresh(struct pipeline *pipeline)
         }
         pthread_mutex_unlock(&pipeline->mutex);
     } else {
+        pipeline->roster_is_stale = true;
         log_debug("%s", error.message);
     }
     free(census.seats);

@@ -8,6 +8,7 @@
 void roster_enter(struct pipeline *pipeline);
 /* Counts the members that are there. False: the brokers cannot tell just now. */
 bool roster_count(struct pipeline *pipeline, unsigned *members, canond_error *error);
+/* Reads the group anew if it has been dealt since. */
 void roster_refresh(struct pipeline *pipeline);
 
 #endif

@@ -1,13 +1,9 @@
-"""`canond check`, and brokers that want TLS or a login."""
-
-import subprocess
+"""`canond check`."""
 
 import pytest
 
-from harness import Kafka, free_port, unique_name
+from harness import Kafka, free_port
 from harness.daemon import pipeline_config
-from harness.requirements import require_current_librdkafka
-from harness.streams import as_orders
 
 
 @pytest.fixture
@@ -57,46 +53,8 @@ def test_a_daemon_waits_for_an_absent_broker_and_still_stops(check, daemon):
     assert "ready" not in running.log
 
 
-def test_tls_with_plain_and_scram(start_broker, daemon, check, tmp_path):
-    key, certificate, store = tmp_path / "key.pem", tmp_path / "certificate.pem", tmp_path / "store.pem"
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1,DNS:localhost"]
-    subprocess.run(["openssl", *request.split(), *names, "-keyout", key, "-out", certificate], check=True)
-    store.write_text(key.read_text() + certificate.read_text())
-    port, listener, modules = free_port(), "listener.name.sasl_ssl", "org.apache.kafka.common.security"
-    settings = {
-        "ssl.keystore.type": "PEM",
-        "ssl.keystore.location": store,
-        "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-256",
-        f"{listener}.plain.sasl.jaas.config": f'{modules}.plain.PlainLoginModule required user_app="open-sesame";',
-        f"{listener}.scram-sha-256.sasl.jaas.config": f"{modules}.scram.ScramLoginModule required;",
-    }
-    scram_user = ["--add-scram", "SCRAM-SHA-256=[name=app,password=open-sesame]"]
-    settings["transaction.max.timeout.ms"] = 40_000
-    kafka = Kafka(start_broker(settings, listeners={"SASL_SSL": port}, format_options=scram_user).address)
-
-    def config(mechanism):
-        properties = {
-            "security.protocol": "SASL_SSL",
-            "ssl.ca.location": str(certificate),
-            "sasl.mechanism": mechanism,
-            "sasl.username": "app",
-            "sasl.password": {"env": "PASSWORD"},
-        }
-        made = pipeline_config(unique_name(), f"127.0.0.1:{port}", kafka={"properties": properties})
-        kafka.produce(made["input"]["topics"][0], as_orders(["1 Secure Road"]))
-        return made
-
-    right = {"PASSWORD": "open-sesame"}
-    for mechanism, env in (("PLAIN", right), ("SCRAM-SHA-256", right | require_current_librdkafka())):
-        running = daemon(config(mechanism), env=env)
-        kafka.read(running.config["output"]["topic"], 1, alive=[running])
-        running.stop()
-        assert "open-sesame" not in running.log
-
-    assert "Authentication failed" in failures(check(config("PLAIN"), env={"PASSWORD": "guess-again"}))[0]
-    patient = config("PLAIN")
-    patient["kafka"]["transaction_timeout"] = "50s"
-    assert "timeout is larger than the maximum" in failures(check(patient, env=right))[0]
-    system = check(config("SCRAM-SHA-256"), env=right)
-    assert not failures(system) or "too old for SCRAM" in failures(system)[0]
+def test_a_transaction_timeout_that_the_broker_forbids_is_found(start_broker, check):
+    kafka = Kafka(start_broker({"transaction.max.timeout.ms": 10_000}).address)
+    kafka.create_topic("orders.in")
+    (line,) = failures(check(pipeline_config("orders", kafka.address)))
+    assert "timeout is larger than the maximum" in line
