@@ -113,13 +113,13 @@ static uint32_t attestation(struct evidence *evidence, const struct phrase *phra
 const struct matcher name_matcher = {
     SHARED_MEMBERS,
     .parse = name_parse,
-    .confidence = {70, 75, 80, 85, 90, 93, 96, 98},
+    .confidence = {85, 89, 91, 95, 97, 98, 98, 99},
 };
 
 const struct matcher text_matcher = {
     SHARED_MEMBERS,
     .parse = text_parse,
-    .confidence = {70, 75, 80, 85, 90, 93, 96, 98},
+    .confidence = {80, 88, 90, 92, 93, 94, 96, 98},
 };
 
 /* In the order of the classes in parse.h. */
