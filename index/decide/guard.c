@@ -6,8 +6,13 @@
 
 bool form_contradicts(const canond_dictionary *d, const struct phrase *phrase, uint32_t form)
 {
-    struct phrase other = form_phrase(d, form_at(d, form));
-    return !form_at(d, form)->opaque && d->matcher->contradicts(d->options.profile, phrase, &other, NULL);
+    if (form_at(d, form)->opaque)
+        return false;
+    struct side other = form_side(d, form);
+    if (d->matcher->contradicts)
+        return d->matcher->contradicts(d->options.profile, phrase, &other.phrase, NULL);
+    struct side side = {.phrase = *phrase, .weight = 1, .filed = true};
+    return d->matcher->compare(d->evidence, &side, &other, NULL).verdict == VERDICT_CONTRADICTION;
 }
 
 struct comparison forms_compare(canond_dictionary *d, uint32_t form, uint32_t other)

@@ -49,8 +49,7 @@ struct side {
 #define HORIZON 1024U
 
 struct comparison {
-    /* The two state different things, and may not share a cluster. Symmetric, and for `contradiction` free
-     * of evidence, so that it still holds when counts have moved on. */
+    /* The two state different things, and may not share a cluster. Symmetric. */
     enum {
         VERDICT_COMPATIBLE,
         VERDICT_DISTINCT,     /* by today's evidence, e.g. both words are real: not linked, but a bystander */
@@ -106,7 +105,8 @@ struct matcher {
      * number 14 is not 16". */
     struct comparison (*compare)(struct evidence *evidence, const struct side *a, const struct side *b,
                                  char reason[REASON_SIZE]);
-    /* Whether `compare` would find a contradiction, for any two phrases. Pure. */
+    /* Whether `compare` would find a contradiction, for any two phrases. Pure. NULL for a matcher whose
+     * contradictions also rest on evidence: `compare` is asked instead. */
     bool (*contradicts)(const canond_profile *profile, const struct phrase *a, const struct phrase *b,
                         char reason[REASON_SIZE]);
     /* Equal for phrases that state the same guarded parts, however they spell the rest. Pure. A large

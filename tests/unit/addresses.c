@@ -97,6 +97,20 @@ Test(addresses, a_bare_address_leaves_when_its_twin_in_another_town_arrives)
     cr_expect(!together(dictionary, "8 Wren Street", "8 Wren Street, Marlow Bay"));
 }
 
+Test(addresses, a_bare_address_does_not_link_two_towns_that_are_spelled_alike)
+{
+    static const char *const towns[][2] = {
+        {"Boston", "Bolton"}, {"Portland", "South Portland"}, {"Ropley, Alton", "Beech, Alton"}};
+    for (size_t i = 0; i < COUNT_OF(towns); i++) {
+        char first[LINE], second[LINE];
+        (void)snprintf(first, sizeof first, "8 Wren Street, %s", towns[i][0]);
+        (void)snprintf(second, sizeof second, "8 Wren Street, %s", towns[i][1]);
+        start();
+        learn_times(dictionary, "8 Wren Street", 9);
+        cr_expect(!merge(first, second), "%s", second);
+    }
+}
+
 Test(addresses, a_postcode_is_replaced_only_within_one_town)
 {
     make_ample();
@@ -198,9 +212,10 @@ Test(addresses, a_slip_is_found_in_a_crowd_of_towns)
 Test(addresses, no_cluster_holds_two_values_of_one_part)
 {
     enum {
-        PARTS = 7,
+        PARTS = 8,
+        POSTCODE = 7,
         STRINGS = 60,
-        ROUNDS = 40
+        ROUNDS = 300
     };
     static const char *const values[PARTS][3] = {
         {"", "Oak House, ", "Elm House, "},
@@ -210,12 +225,14 @@ Test(addresses, no_cluster_holds_two_values_of_one_part)
         {"", " Apt 1", " Apt 2"},
         {"", ", Dunmore", ", Marlow Bay"},
         {"", ", TX", ", OR"},
+        {"", " 75001", " 75024"},
     };
     static const char *const streets[] = {"Commonwealth", "Commonwaelth", "Common Wealth"};
     size_t joined = 0;
     for (int round = 0; round < ROUNDS; round++) {
         start();
-        if (round % 2)
+        bool ample = round % 2; /* then a postcode may stand for the town, and the town for it */
+        if (ample)
             make_ample();
         const char *parts[STRINGS][PARTS];
         char texts[STRINGS][LINE];
@@ -223,9 +240,9 @@ Test(addresses, no_cluster_holds_two_values_of_one_part)
         for (size_t i = 0; i < count; i++) {
             const char **part = parts[i];
             for (size_t at = 0; at < PARTS; at++)
-                part[at] = values[at][random_below(2) ? 0 : 1 + random_below(2)];
-            (void)snprintf(texts[i], LINE, "%s%s%s%s%s%s%s%s", part[0], part[1], part[2], PICK(streets),
-                           part[3], part[4], part[5], part[6]);
+                part[at] = values[at][random_below(2) || (ample && at == POSTCODE) ? 0 : 1 + random_below(2)];
+            (void)snprintf(texts[i], LINE, "%s%s%s%s%s%s%s%s%s", part[0], part[1], part[2], PICK(streets),
+                           part[3], part[4], part[5], part[6], part[7]);
             learn_times(dictionary, texts[i], 1 + (int)random_below(9));
         }
         for (size_t i = 0; i < count; i++)
@@ -237,7 +254,7 @@ Test(addresses, no_cluster_holds_two_values_of_one_part)
                     bool may_be_left_out = !strstr(values[at][1], "Apt");
                     bool agree = strcmp(parts[i][at], parts[j][at]) == 0 ||
                                  (may_be_left_out && (!*parts[i][at] || !*parts[j][at]));
-                    cr_assert(agree, "round %d: %s | %s", round, texts[i], texts[j]);
+                    cr_expect(agree, "round %d: %s | %s", round, texts[i], texts[j]);
                 }
             }
     }

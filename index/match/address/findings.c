@@ -145,7 +145,7 @@ static unsigned count_names(struct span place)
     return count;
 }
 
-static enum role relate_localities(struct findings *findings, const canond_profile *profile, enum depth depth)
+static enum role relate_localities(struct findings *findings, const canond_profile *profile)
 {
     const struct parts *a = &findings->a, *b = &findings->b;
     findings->postcodes = relate_postcodes(part(a, ROLE_POSTCODE), part(b, ROLE_POSTCODE));
@@ -153,10 +153,9 @@ static enum role relate_localities(struct findings *findings, const canond_profi
         return ROLE_POSTCODE;
     if (state_otherwise(findings, ROLE_COUNTRY))
         return ROLE_COUNTRY;
-    if (findings->postcodes != POSTCODES_SAME && state_otherwise(findings, ROLE_REGION))
+    if (state_otherwise(findings, ROLE_REGION))
         return ROLE_REGION;
-    if (findings->postcodes == POSTCODES_SAME && depth == FINDINGS_CONTRADICTION)
-        return ROLE_COUNT;
+
     findings->places =
         relate_places(profile, part(a, ROLE_PLACE), part(b, ROLE_PLACE), &findings->place_misspelled);
     findings->place_left_out = findings->places == PLACES_SAME &&
@@ -284,7 +283,7 @@ static enum role relate_numbers(const struct findings *findings)
 }
 
 void findings_gather(struct findings *findings, const canond_profile *profile, const struct phrase *a,
-                     const struct phrase *b, enum depth depth)
+                     const struct phrase *b)
 {
     parts_read(&findings->a, a);
     parts_read(&findings->b, b);
@@ -295,7 +294,7 @@ void findings_gather(struct findings *findings, const canond_profile *profile, c
     if (role == ROLE_COUNT)
         role = relate_streets(findings, profile);
     if (role == ROLE_COUNT)
-        role = relate_localities(findings, profile, depth);
+        role = relate_localities(findings, profile);
     if (role == ROLE_COUNT)
         role = relate_buildings(findings, profile);
     findings->contradiction = role;

@@ -34,13 +34,8 @@ struct findings {
     bool place_left_out; /* one names a village or quarter that the other does not */
 };
 
-enum depth {
-    FINDINGS_CONTRADICTION,
-    FINDINGS_ALL
-};
-
 void findings_gather(struct findings *findings, const canond_profile *profile, const struct phrase *a,
-                     const struct phrase *b, enum depth depth);
+                     const struct phrase *b);
 
 /* The leading bytes that postcodes of one area, or of one district, share. */
 size_t postcode_area(struct span postcode);

@@ -70,11 +70,20 @@ static void describe(const struct findings *findings, enum role role, const char
                        name, (int)(a.size + b.size), a.size ? a.text : b.text, ground);
 }
 
+/* Keeps the two apart, though a third spelling that is like both may still link them. */
 static void object(struct trial *trial, enum role role, const char *ground)
 {
-    if (trial->result.verdict == VERDICT_COMPATIBLE)
-        describe(&trial->findings, role, ground, trial->reason);
+    if (trial->result.verdict != VERDICT_COMPATIBLE)
+        return;
+    describe(&trial->findings, role, ground, trial->reason);
     trial->result.verdict = VERDICT_DISTINCT;
+}
+
+/* Keeps them apart even by way of a third that leaves the part out. */
+static void refuse(struct trial *trial, enum role role, const char *ground)
+{
+    describe(&trial->findings, role, ground, trial->reason);
+    trial->result.verdict = VERDICT_CONTRADICTION;
 }
 
 static void charge(struct trial *trial, uint32_t cost)
@@ -268,23 +277,25 @@ static bool names_few_houses(struct span postcode)
     return postcode_district(postcode) < postcode.size;
 }
 
+/* Each village of a postcode may have its own "1 Church Street". */
 static void judge_places_of_one_postcode(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
     if (findings->places <= PLACES_ALIKE) {
         charge(trial, findings->places > PLACES_SAME || findings->place_misspelled ? COST_RESTYLED : 0);
     } else if (!(findings->a.stated & OF_ROLE(HOUSE))) {
-        object(trial, ROLE_PLACE, ", and no house number ties them");
+        refuse(trial, ROLE_PLACE, ", and no house number ties them");
     } else if (names_few_houses(part(&findings->a, ROLE_POSTCODE)) &&
                names_few_houses(part(&findings->b, ROLE_POSTCODE))) {
         charge(trial, COST_LEFT_OUT);
     } else if (backs_both(locality_backing(trial))) {
-        object(trial, ROLE_PLACE, ", and both have such a street");
-    } else if (!share_rare_number(trial) &&
-               is_elsewhere(trial)) { /* Each village of a postcode may have its own "1 Church Street". */
-        object(trial, ROLE_PLACE, ", and the street's name is a common one");
+        refuse(trial, ROLE_PLACE, ", and both have such a street");
+    } else if (!share_rare_number(trial) && is_elsewhere(trial)) {
+        refuse(trial, ROLE_PLACE, ", and the street's name is a common one");
+    } else if (!is_ample(trial)) {
+        refuse(trial, ROLE_PLACE, ", and nothing shows them to be one place");
     } else {
-        charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
+        charge(trial, COST_REPLACED);
     }
 }
 
@@ -298,14 +309,14 @@ static void judge_near_postcodes(struct trial *trial)
     bool adjacent = findings->postcodes == POSTCODES_ADJACENT;
     struct backing backing = locality_backing(trial);
     if (!(findings->a.stated & OF_ROLE(HOUSE)) || !is_ample(trial))
-        object(trial, ROLE_POSTCODE, ", and nothing shows that either is a slip");
+        refuse(trial, ROLE_POSTCODE, ", and nothing shows that either is a slip");
     else if (findings->places >= PLACES_ALIKE ||
              (findings->places != PLACES_UNKNOWN && !one_town && !adjacent))
-        object(trial, ROLE_PLACE, ", nor is the postcode the same");
+        refuse(trial, ROLE_PLACE, ", nor is the postcode the same");
     else if (backs_both(backing))
-        object(trial, ROLE_POSTCODE, ", and both have such a street");
+        refuse(trial, ROLE_POSTCODE, ", and both have such a street");
     else if (!one_town && ((!adjacent && !backing.more) || is_elsewhere(trial)))
-        object(trial, ROLE_POSTCODE, ", and no town ties them");
+        refuse(trial, ROLE_POSTCODE, ", and no town ties them");
     else if (findings->one_sided & NAME_ROLES ||
              (findings->street.kinship > KIN_RESTYLED && !share_rare_number(trial)))
         object(trial, ROLE_POSTCODE, ", nor is the street quite the same");
@@ -318,10 +329,13 @@ static void judge_places_alone(struct trial *trial)
     bool housed = findings->a.stated & OF_ROLE(HOUSE);
     if (findings->places == PLACES_SAME && !findings->place_left_out)
         charge(trial, findings->place_misspelled ? COST_LEFT_OUT : 0);
-    else if (findings->places > PLACES_PARTLY || !housed || backs_both(locality_backing(trial)))
+    else if (findings->places == PLACES_OVERLAP || backs_both(locality_backing(trial)) ||
+             (findings->places == PLACES_PARTLY && !is_ample(trial)))
+        refuse(trial, ROLE_PLACE, ", and no postcode ties them");
+    else if (findings->places == PLACES_ALIKE || !housed)
         object(trial, ROLE_PLACE, ", and no postcode ties them");
     else
-        charge(trial, findings->places == PLACES_SAME || is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
+        charge(trial, COST_REPLACED);
 }
 
 /* They have neither a town nor a postcode to compare. */
@@ -356,7 +370,7 @@ struct comparison address_compare(struct evidence *evidence, const struct side *
                                   char reason[REASON_SIZE])
 {
     struct trial trial;
-    findings_gather(&trial.findings, evidence->profile, &a->phrase, &b->phrase, FINDINGS_ALL);
+    findings_gather(&trial.findings, evidence->profile, &a->phrase, &b->phrase);
     if (trial.findings.contradiction != ROLE_COUNT) {
         describe(&trial.findings, trial.findings.contradiction, "", reason);
         return (struct comparison){VERDICT_CONTRADICTION, HORIZON};
@@ -372,17 +386,7 @@ struct comparison address_compare(struct evidence *evidence, const struct side *
     if (trial.findings.one_sided & (OF_ROLE(RANGE_END) | OF_ROLE(MAILBOX)))
         charge(&trial, is_ample(&trial) ? COST_REPLACED : COST_UNPROVEN);
     judge_locality(&trial);
-    if (trial.result.verdict == VERDICT_DISTINCT)
-        trial.result.distance = COST_DISTINCT;
+    if (trial.result.verdict != VERDICT_COMPATIBLE)
+        trial.result.distance = trial.result.verdict == VERDICT_DISTINCT ? COST_DISTINCT : HORIZON;
     return trial.result;
-}
-
-bool address_contradicts(const canond_profile *profile, const struct phrase *a, const struct phrase *b,
-                         char reason[REASON_SIZE])
-{
-    struct findings findings;
-    findings_gather(&findings, profile, a, b, FINDINGS_CONTRADICTION);
-    if (findings.contradiction != ROLE_COUNT)
-        describe(&findings, findings.contradiction, "", reason);
-    return findings.contradiction != ROLE_COUNT;
 }

@@ -7,7 +7,5 @@
 const char *address_role_name(uint8_t role);
 struct comparison address_compare(struct evidence *evidence, const struct side *a, const struct side *b,
                                   char reason[REASON_SIZE]);
-bool address_contradicts(const canond_profile *profile, const struct phrase *a, const struct phrase *b,
-                         char reason[REASON_SIZE]);
 
 #endif

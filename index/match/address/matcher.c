@@ -69,7 +69,7 @@ const struct matcher address_matcher = {
     .file = address_file,
     .search = address_search,
     .compare = address_compare,
-    .contradicts = address_contradicts,
+
     .signature = signature,
     .attestation = attestation,
     .first_revision_weight = 4,
