@@ -122,7 +122,8 @@ static void draw_neighbour(FILE *stream, const struct json *neighbour)
 
 static void draw_neighbours(FILE *stream, const struct json *neighbours)
 {
-    (void)fputs(json_first(neighbours) ? "\nNearest clusters, with their overlap\n" : "\nNo cluster is near.\n",
+    (void)fputs(json_first(neighbours) ? "\nNearest clusters, with their overlap\n"
+                                       : "\nNo cluster is near.\n",
                 stream);
     for (const struct json *neighbour = json_first(neighbours); neighbour; neighbour = json_next(neighbour))
         draw_neighbour(stream, neighbour);
