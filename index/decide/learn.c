@@ -64,10 +64,13 @@ static uint32_t learn_new(canond_dictionary *d, struct arrival *arrival, uint32_
     uint32_t weight = form_at(d, placement.form)->weight;
     uint32_t spelling = placement_apply(d, arrival, &placement, 1);
     *opened = placement.cluster ? 0 : spelling_at(d, spelling)->cluster;
-    if (placement.survey)
+    if (placement.survey) {
         revise_around(d, spelling, placement.survey);
-    else if (placement.form && revision_is_due(d, placement.form, weight))
+        if (!arrival->reading.opaque)
+            revise_unsettled(d, &arrival->reading.phrase, reading_probe(d, &arrival->reading));
+    } else if (placement.form && revision_is_due(d, placement.form, weight)) {
         revise_form(d, spelling);
+    }
     return spelling;
 }
 

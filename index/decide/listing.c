@@ -22,11 +22,6 @@ bool listing_wanted(const canond_dictionary *d, uint32_t cluster, const struct p
            !is_represented(d, cluster, d->matcher->signature(phrase));
 }
 
-static int form_of_order(const canond_dictionary *d, uint32_t a, uint32_t b)
-{
-    return form_order(d, spelling_at(d, a)->form, spelling_at(d, b)->form);
-}
-
 void listing_mend(canond_dictionary *d, uint32_t cluster)
 {
     uint64_t listed[LISTED_MOST];

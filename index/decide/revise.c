@@ -186,3 +186,18 @@ void revise_form(canond_dictionary *d, uint32_t spelling)
     decide_again(d, spelling, &agenda, true);
     work_through(d, &agenda);
 }
+
+void revise_unsettled(canond_dictionary *d, const struct phrase *phrase, const struct probe *probe)
+{
+    struct region *doubted = &d->workspace->survey.candidates, *spellings = &d->workspace->unsettled;
+    doubted->used = spellings->used = 0;
+    if (d->matcher->unsettled)
+        d->matcher->unsettled(d->evidence, phrase, probe, doubted);
+    EACH_ITEM (uint32_t, form, doubted)
+        if (form_at(d, *form)->next != *form) /* either end of a link may be the one to leave */
+            EACH_LISTED_FORM (mate, d, form_at(d, *form)->cluster)
+                slots_push(spellings, handle_of(d, mate));
+    slots_sort(d, spellings, form_of_order);
+    EACH_ITEM (uint32_t, spelling, spellings)
+        decide_again(d, *spelling, &(struct agenda){.count = 0}, false);
+}

@@ -8,6 +8,8 @@
 
 /* For a new form, with the survey that placed it. */
 void revise_around(canond_dictionary *d, uint32_t spelling, const struct survey *survey);
+/* For a new form too: decides again the links elsewhere that its evidence puts in doubt. */
+void revise_unsettled(canond_dictionary *d, const struct phrase *phrase, const struct probe *probe);
 /* Decides the spelling's form again, and then the forms that it bears on. */
 void revise_form(canond_dictionary *d, uint32_t spelling);
 

@@ -16,6 +16,7 @@ struct workspace {
     uint32_t search;
 
     struct region leaving, staying, unlisted, doomed, seeds; /* lists for moves, erasure and rules */
+    struct region unsettled;                                 /* spellings to decide again */
     struct region seed_places;    /* by spelling; right only where that seed is the spelling */
     struct region words, reasons; /* of the last explanation */
     canond_neighbour explained[MAX_CONTENDERS];
@@ -35,5 +36,11 @@ static inline void slots_push(struct region *list, uint32_t slot)
 
 typedef int (*slot_order)(const canond_dictionary *d, uint32_t a, uint32_t b);
 void slots_sort(const canond_dictionary *d, struct region *list, slot_order order);
+
+/* Orders spellings by their forms. */
+static inline int form_of_order(const canond_dictionary *d, uint32_t a, uint32_t b)
+{
+    return form_order(d, spelling_at(d, a)->form, spelling_at(d, b)->form);
+}
 
 #endif

@@ -113,6 +113,11 @@ struct matcher {
      * cluster files a new form only if no filed member has its signature. */
     uint64_t (*signature)(const struct phrase *phrase);
 
+    /* For a form that was just filed: appends to `forms` those out of its sight whose links it puts in doubt,
+     * so that they are decided again. May be NULL. */
+    void (*unsettled)(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
+                      struct region *forms);
+
     /* Higher for a phrase whose words are better attested: breaks ties for the canonical form. May be NULL.
      */
     uint32_t (*attestation)(struct evidence *evidence, const struct phrase *phrase);

@@ -97,6 +97,18 @@ Test(addresses, a_bare_address_leaves_when_its_twin_in_another_town_arrives)
     cr_expect(!together(dictionary, "8 Wren Street", "8 Wren Street, Marlow Bay"));
 }
 
+Test(addresses, a_bare_address_leaves_when_its_street_turns_up_in_another_town)
+{
+    for (int bare = 1; bare <= 9; bare += 8) {
+        start();
+        learn_times(dictionary, "8 Wren Street", bare);
+        learn_times(dictionary, "8 Wren Street, Dunmore", 3);
+        cr_assert(together(dictionary, "8 Wren Street", "8 Wren Street, Dunmore"));
+        learn(dictionary, "90 Wren Street, Marlow Bay");
+        cr_expect(!together(dictionary, "8 Wren Street", "8 Wren Street, Dunmore"), "%d bare records", bare);
+    }
+}
+
 Test(addresses, a_bare_address_does_not_link_two_towns_that_are_spelled_alike)
 {
     static const char *const towns[][2] = {

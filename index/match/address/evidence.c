@@ -11,6 +11,7 @@
 #define AMPLE_FORMS 200U
 #define MOST_LOCALITIES_COUNTED 32U
 #define FORMS_PER_STRAY 10U
+#define MOST_UNSETTLED 1024U
 
 void address_evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory)
 {
@@ -90,6 +91,12 @@ static uint64_t scope_key(uint64_t scope)
     return ~scope;
 }
 
+/* Counts the scope's forms that have no locality. */
+static uint64_t unplaced_key(uint64_t scope)
+{
+    return scope ^ UINT64_C(1) << 63;
+}
+
 void address_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
                   uint32_t form, int change)
 {
@@ -100,6 +107,10 @@ void address_file(struct evidence *evidence, const struct phrase *phrase, const 
     if (tally_add(&evidence->counts, probe->words[PROBE_COUNT], change) == (change > 0))
         change_list(&evidence->localities, probe->words[PROBE_STREET], sketch_locality(sketch), 0, change);
     tally_add(&evidence->counts, scope_key(phrase->scope), change);
+    if (!sketch_locality(sketch)) {
+        change_list(&evidence->forms, probe->words[PROBE_STREET], form, sketch, change);
+        tally_add(&evidence->counts, unplaced_key(phrase->scope), change);
+    }
 }
 
 /* ---- Searching ---- */
@@ -248,4 +259,26 @@ uint32_t evidence_count_around(const struct evidence *evidence, struct site site
         if (!in_other_towns(site.locality, seen.ids[at]))
             count += count_at(evidence, site.street, seen.ids[at]);
     return count;
+}
+
+/* When a street turns up in another town, its bare addresses could be in either. */
+void address_unsettled(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
+                       struct region *forms)
+{
+    struct site site = {probe->words[PROBE_STREET], sketch_locality(probe->words[PROBE_SKETCH])};
+    /* The second form there counts too, since the first may pass for a stray postcode. */
+    if (!site.locality || !tally_get(&evidence->counts, unplaced_key(phrase->scope)) ||
+        count_at(evidence, site.street, site.locality) > 2)
+        return;
+    struct inverse_list seen = inverse_get(&evidence->localities, site.street);
+    if (seen.count > MOST_LOCALITIES_COUNTED)
+        return;
+    uint32_t others = 0;
+    for (uint32_t at = 0; at < seen.count; at++)
+        others += in_other_towns(site.locality, seen.ids[at]);
+    struct inverse_list unplaced =
+        others ? inverse_get(&evidence->forms, site.street) : (struct inverse_list){0};
+    if (unplaced.count && unplaced.count <= MOST_UNSETTLED)
+        memcpy(region_append(forms, unplaced.count * sizeof *unplaced.ids), unplaced.ids,
+               unplaced.count * sizeof *unplaced.ids);
 }

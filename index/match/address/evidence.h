@@ -2,6 +2,7 @@
  *
  *   forms       (numbers, first q-gram of the name)  ->  forms, each with a sketch
  *               (numbers, last q-gram of the name)       of its letters and locality
+ *               street                               ->  its forms with no town or postcode
  *   localities  street                               ->  the localities that it is seen in
  *   counts      (street, locality)                   ->  forms
  *
@@ -68,6 +69,9 @@ void address_file(struct evidence *evidence, const struct phrase *phrase, const 
                   uint32_t form, int change);
 void address_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
                     struct region *forms);
+
+void address_unsettled(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
+                       struct region *forms);
 
 /* Whether the scope has so many addresses that a street which is missing from it counts for something. */
 bool evidence_is_ample(const struct evidence *evidence, uint64_t scope);

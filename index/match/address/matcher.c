@@ -71,6 +71,7 @@ const struct matcher address_matcher = {
     .compare = address_compare,
 
     .signature = signature,
+    .unsettled = address_unsettled,
     .attestation = attestation,
     .first_revision_weight = 4,
     .confidence = {90, 98, 98, 98, 98, 99, 99, 99},
