@@ -89,6 +89,21 @@ Test(addresses, a_bare_address_joins_only_while_its_street_is_in_one_town)
     cr_expect(!merge("8 Lark Street, Dunmore TX 75001", "8 Lark Street"));
 }
 
+Test(addresses, a_shop_in_the_place_of_the_town_is_no_other_town)
+{
+    make_ample();
+    learn(dictionary, "90 Wren Street, Quayside Arcade, 75002");
+    cr_expect(merge("8 Wren Street, Dunmore, 75001", "8 Wren Street"));
+    static const char *const streets[] = {"Ash", "Birch", "Lark"};
+    for (size_t i = 0; i < 2 * COUNT_OF(streets); i++) {
+        char text[LINE];
+        (void)snprintf(text, sizeof text, "%zu %s Street, %s", i + 1, streets[i / 2],
+                       i % 2 ? "Dunmore, 75001" : "Marlow Bay, 75002");
+        learn(dictionary, text);
+    }
+    cr_expect(!merge("8 Lark Street, Dunmore, 75001", "8 Lark Street"));
+}
+
 Test(addresses, a_bare_address_leaves_when_its_twin_in_another_town_arrives)
 {
     cr_assert(merge("8 Wren Street, Dunmore", "8 Wren Street"));

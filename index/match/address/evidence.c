@@ -11,6 +11,7 @@
 #define AMPLE_FORMS 200U
 #define MOST_LOCALITIES_COUNTED 32U
 #define FORMS_PER_STRAY 10U
+#define STREETS_OF_A_TOWN 3U
 #define MOST_UNSETTLED 1024U
 
 void address_evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory)
@@ -35,6 +36,7 @@ void address_prefetch(const struct evidence *evidence, const struct probe *probe
             (stage ? inverse_prefetch_list : inverse_prefetch)(&evidence->forms, probe->words[key]);
     if (!stage) {
         tally_prefetch(&evidence->counts, probe->words[PROBE_COUNT]);
+        tally_prefetch(&evidence->counts, probe->words[PROBE_TOWN]);
         inverse_prefetch(&evidence->localities, probe->words[PROBE_STREET]);
     } else {
         inverse_prefetch_list(&evidence->localities, probe->words[PROBE_STREET]);
@@ -104,8 +106,10 @@ void address_file(struct evidence *evidence, const struct phrase *phrase, const 
     for (unsigned key = PROBE_HEAD; key <= PROBE_INNER; key++)
         if (probe->words[key])
             file_under(&evidence->forms, probe->words[key], form, sketch, change);
-    if (tally_add(&evidence->counts, probe->words[PROBE_COUNT], change) == (change > 0))
+    if (tally_add(&evidence->counts, probe->words[PROBE_COUNT], change) == (change > 0)) {
         change_list(&evidence->localities, probe->words[PROBE_STREET], sketch_locality(sketch), 0, change);
+        tally_add(&evidence->counts, probe->words[PROBE_TOWN], change);
+    }
     tally_add(&evidence->counts, scope_key(phrase->scope), change);
     if (!sketch_locality(sketch)) {
         change_list(&evidence->forms, probe->words[PROBE_STREET], form, sketch, change);
@@ -233,13 +237,22 @@ static uint32_t count_at(const struct evidence *evidence, uint64_t street, local
     return tally_get(&evidence->counts, address_site_key((struct site){street, code}));
 }
 
+/* What stands where the town should may be a shop or a cross street. A town has several streets. */
+static bool is_town(const struct evidence *evidence, uint64_t scope, locality code)
+{
+    return !evidence_is_ample(evidence, scope) ||
+           tally_get(&evidence->counts, address_town_key(scope, code)) >= STREETS_OF_A_TOWN;
+}
+
 /* A single stray postcode, with no town, on a street that is well known here shows only a slip. */
-bool evidence_shows_elsewhere(const struct evidence *evidence, struct site site)
+bool evidence_shows_elsewhere(const struct evidence *evidence, uint64_t scope, struct site site)
 {
     struct inverse_list seen = inverse_get(&evidence->localities, site.street);
     uint32_t strays = 0;
     for (uint32_t at = 0; at < seen.count; at++) {
-        if (!in_other_towns(site.locality, seen.ids[at]))
+        if (!in_other_towns(site.locality, seen.ids[at]) ||
+            (agree(site.locality, seen.ids[at], LOCALITY_AREA) &&
+             !(is_town(evidence, scope, site.locality) && is_town(evidence, scope, seen.ids[at]))))
             continue;
         if (seen.count > MOST_LOCALITIES_COUNTED || seen.ids[at] & LOCALITY_TOWN ||
             count_at(evidence, site.street, seen.ids[at]) > 1)

@@ -5,6 +5,7 @@
  *               street                               ->  its forms with no town or postcode
  *   localities  street                               ->  the localities that it is seen in
  *   counts      (street, locality)                   ->  forms
+ *               town                                 ->  pairs of a street and a locality
  *
  * One slip, or a space more or less, leaves one of the two q-grams whole, so no vocabulary is needed. A name
  * of several words is filed under a third, so that each word may have a slip. */
@@ -47,12 +48,14 @@ enum {
 
     PROBE_SKETCH,
     PROBE_STREET,
-    PROBE_COUNT
+    PROBE_COUNT,
+    PROBE_TOWN
 };
 
 /* keys.c */
 struct site address_site(const canond_profile *profile, const struct parts *parts, uint64_t scope);
 uint64_t address_site_key(struct site site);
+uint64_t address_town_key(uint64_t scope, locality code);
 void address_read(const canond_profile *profile, const struct phrase *phrase, struct probe *probe);
 
 /* A sketch is the set of the name's letters, with the locality above it. */
@@ -76,7 +79,7 @@ void address_unsettled(struct evidence *evidence, const struct phrase *phrase, c
 /* Whether the scope has so many addresses that a street which is missing from it counts for something. */
 bool evidence_is_ample(const struct evidence *evidence, uint64_t scope);
 /* Whether the street is seen in a town other than the site's. */
-bool evidence_shows_elsewhere(const struct evidence *evidence, struct site site);
+bool evidence_shows_elsewhere(const struct evidence *evidence, uint64_t scope, struct site site);
 /* The forms on that street, in that town or in none. */
 uint32_t evidence_count_around(const struct evidence *evidence, struct site site);
 

@@ -46,7 +46,7 @@ size_t postcode_area(struct span postcode)
     if (is_ascii_letter(postcode.text[0])) /* in Canada, H and M are one city each */
         return postcode.text[0] == 'h' || postcode.text[0] == 'm' ? 1 : 2;
     size_t district = postcode_district(postcode);
-    return district > 4 ? 3 : district > 2 ? district - 2 : district;
+    return district == 5 ? 3 : district > 3 ? 2 : 1;
 }
 
 static bool share_start(struct span a, size_t a_size, struct span b, size_t b_size)

@@ -169,9 +169,10 @@ static bool is_elsewhere(struct trial *trial)
     locality merged = a.locality;
     merged |= merged & LOCALITY_DISTRICT ? 0 : b.locality & LOCALITY_DISTRICT;
     merged |= merged & LOCALITY_TOWN ? 0 : b.locality & LOCALITY_TOWN;
-    return evidence_shows_elsewhere(trial->evidence, (struct site){a.street, merged}) ||
-           (a.street != b.street &&
-            evidence_shows_elsewhere(trial->evidence, (struct site){b.street, merged}));
+    return evidence_shows_elsewhere(trial->evidence, trial->a->phrase.scope,
+                                    (struct site){a.street, merged}) ||
+           (a.street != b.street && evidence_shows_elsewhere(trial->evidence, trial->a->phrase.scope,
+                                                             (struct site){b.street, merged}));
 }
 
 static bool share_locality(const struct findings *findings)

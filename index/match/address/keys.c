@@ -125,6 +125,11 @@ uint64_t address_site_key(struct site site)
     return stir(site.street, site.locality);
 }
 
+uint64_t address_town_key(uint64_t scope, locality code)
+{
+    return stir(stir(scope, UINT32_MAX), code & LOCALITY_TOWN);
+}
+
 void address_read(const canond_profile *profile, const struct phrase *phrase, struct probe *probe)
 {
     struct parts parts;
@@ -150,4 +155,5 @@ void address_read(const canond_profile *profile, const struct phrase *phrase, st
     probe->words[PROBE_SKETCH] = (uint64_t)site.locality << 32 | name.set;
     probe->words[PROBE_STREET] = site.street;
     probe->words[PROBE_COUNT] = address_site_key(site);
+    probe->words[PROBE_TOWN] = address_town_key(phrase->scope, site.locality);
 }

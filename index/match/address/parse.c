@@ -2,6 +2,7 @@
 #include "index/match/address/scan.h"
 
 #define MOST_FLAWS 7
+#define LONGEST_CLIPPED_POSTCODE 5
 #define NUMBERED_ROLES                                                                                    \
     (OF_ROLE(UNIT) | OF_ROLE(FLOOR) | OF_ROLE(BLOCK) | OF_ROLE(BOX) | OF_ROLE(HOUSE) | OF_ROLE(MAILBOX) | \
      OF_ROLE(POSTCODE))
@@ -94,7 +95,8 @@ static bool write_term(const struct scan *scan, enum role role, struct phrase_bu
         const struct token *token = &scan->tokens[set_first(tokens)];
         if (out > start)
             *out++ = set_has(new_names, set_first(tokens)) ? ',' : ' ';
-        if (NUMBERED_ROLES >> role & 1 && token->text[0] == '0')
+        if (NUMBERED_ROLES >> role & 1 && token->text[0] == '0' &&
+            (role != ROLE_POSTCODE || token->size <= LONGEST_CLIPPED_POSTCODE))
             out = put_number(out, token);
         else
             out = put(out, token->text, token->size);
