@@ -66,6 +66,7 @@ canond_id canond_id_parse(canond_bytes text);
 typedef enum {
     CANOND_EVENT_OPENED,    /* `string` opened `cluster` */
     CANOND_EVENT_JOINED,    /* `string`, never seen before, joined `cluster` */
+    CANOND_EVENT_MOVED,     /* `string` of `from` goes to `cluster` in the merge that is announced next */
     CANOND_EVENT_MERGED,    /* every string of `from` is now in `cluster`, and `from` is retired */
     CANOND_EVENT_SPLIT,     /* `string` left `from` for `cluster`, which may be new or revived */
     CANOND_EVENT_CANONICAL, /* `cluster` has a new canonical form */
@@ -178,6 +179,9 @@ canond_status canond_cluster_members(canond_dictionary *dictionary, canond_id id
  * dictionary may change between calls: whatever exists throughout is visited once. */
 #define CANOND_SCAN_END UINT64_MAX
 canond_status canond_scan_strings(canond_dictionary *dictionary, uint64_t *cursor, size_t limit,
+                                  canond_entry_sink sink, void *context);
+/* Only those of the cluster that `id` is or leads to. For one that is too large to read in one call. */
+canond_status canond_scan_members(canond_dictionary *dictionary, canond_id id, uint64_t *cursor, size_t limit,
                                   canond_entry_sink sink, void *context);
 /* Retired ids too. */
 canond_status canond_scan_clusters(canond_dictionary *dictionary, uint64_t *cursor, size_t limit,

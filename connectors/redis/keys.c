@@ -10,7 +10,8 @@ static const char sweep_script[] =
     "local page = redis.call('SCAN', ARGV[1], 'MATCH', ARGV[2], 'COUNT', 1000) "
     "local shard = string.match(ARGV[3], '^%d+%.') "
     "for _, key in ipairs(page[2]) do "
-    "  local stamp = redis.pcall('HGET', key, 'writer') "
+    "  local kind = string.match(key, '^[^:]*', tonumber(ARGV[4]) + 1) "
+    "  local stamp = (kind == 's' or kind == 'c' or kind == 'in') and redis.pcall('HGET', key, 'writer') "
     "  if stamp ~= ARGV[3] and type(stamp) == 'string' and string.sub(stamp, 1, #shard) == shard then "
     "    redis.call('DEL', key) "
     "  end "
@@ -91,6 +92,10 @@ void keys_write_cluster(struct keys *keys, const canond_cluster *cluster, uint64
 void keys_sweep(struct keys *keys, const char *cursor)
 {
     struct buffer *pattern = &keys->key;
+    char head_size[24];
+    begin_key(keys);
+    snprintf(head_size, sizeof head_size, "%zu", keys->key.size);
+    keys->batch->bytes.failed |= keys->key.failed;
     buffer_clear(pattern);
     for (const char *byte = keys->prefix; *byte; byte++) {
         buffer_append_byte(pattern, '\\');
@@ -98,10 +103,10 @@ void keys_sweep(struct keys *keys, const char *cursor)
     }
     buffer_append_byte(pattern, ':');
     add_part(pattern, keys->dictionary);
-    buffer_append_text(pattern, "[sci][:n]*"); /* s:, c: and in: */
+    buffer_append_byte(pattern, '*');
     keys->batch->bytes.failed |= pattern->failed;
     REDIS_BATCH_ADD(keys->batch, REDIS_WORD("EVAL"), REDIS_WORD(sweep_script), REDIS_WORD("0"),
-                    bytes_of(cursor), buffer_bytes(pattern), bytes_of(keys->stamp));
+                    bytes_of(cursor), buffer_bytes(pattern), bytes_of(keys->stamp), bytes_of(head_size));
 }
 
 bool keys_claim(redisContext *redis, const char *prefix, const char *dictionary, const char *pipeline,

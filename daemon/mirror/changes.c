@@ -32,16 +32,14 @@ void changes_note(struct changes *changes, size_t dictionary, const canond_event
         note_cluster(changes, dictionary, event->cluster, false);
         break;
     case CANOND_EVENT_JOINED:
+    case CANOND_EVENT_MOVED:
     case CANOND_EVENT_FORGOTTEN:
         note_string(changes, dictionary, event);
-        break;
-    case CANOND_EVENT_MERGED:
-        note_cluster(changes, dictionary, event->from, false);
-        note_cluster(changes, dictionary, event->cluster, true);
         break;
     case CANOND_EVENT_CANONICAL:
         note_cluster(changes, dictionary, event->cluster, true);
         break;
+    case CANOND_EVENT_MERGED:
     case CANOND_EVENT_CLOSED:
         note_cluster(changes, dictionary, event->from, false);
         break;
@@ -59,6 +57,7 @@ void changes_clear(struct changes *changes)
     buffer_clear(&changes->strings);
     buffer_clear(&changes->clusters);
     changes->strings_read = changes->clusters_read = 0;
+    changes->members_cursor = 0;
     changes->folded = false;
 }
 
@@ -114,11 +113,15 @@ bool changes_next_string(struct changes *changes, struct changed_string *string)
     return true;
 }
 
-bool changes_next_cluster(struct changes *changes, struct changed_cluster *cluster)
+const struct changed_cluster *changes_first_cluster(const struct changes *changes)
 {
     if (changes->clusters_read == changes->clusters.size)
-        return false;
-    memcpy(cluster, changes->clusters.data + changes->clusters_read, sizeof *cluster);
-    changes->clusters_read += sizeof *cluster;
-    return true;
+        return NULL;
+    return (struct changed_cluster *)(void *)(changes->clusters.data + changes->clusters_read);
+}
+
+void changes_drop_cluster(struct changes *changes)
+{
+    changes->clusters_read += sizeof(struct changed_cluster);
+    changes->members_cursor = 0;
 }

@@ -8,6 +8,7 @@ struct changes {
     struct buffer strings;  /* in order: a string_head, the scope, the string */
     struct buffer clusters; /* of struct changed_cluster */
     size_t strings_read, clusters_read;
+    uint64_t members_cursor; /* above 0 while the first cluster's strings are being scanned for */
     bool folded;
 };
 
@@ -32,8 +33,10 @@ size_t changes_size(const struct changes *changes);
 
 /* Leaves each cluster once, so that one that keeps changing is written once. Only the first call counts. */
 void changes_fold(struct changes *changes);
-/* Each returns false at the end. Text is borrowed until the list changes. */
+/* Returns false at the end. Text is borrowed until the list changes. */
 bool changes_next_string(struct changes *changes, struct changed_string *string);
-bool changes_next_cluster(struct changes *changes, struct changed_cluster *cluster);
+/* NULL at the end. It stays the first until it is dropped. */
+const struct changed_cluster *changes_first_cluster(const struct changes *changes);
+void changes_drop_cluster(struct changes *changes);
 
 #endif

@@ -1,11 +1,15 @@
 #include "daemon/mirror/gather.h"
 
-#define SLICE 512 /* keys; a cluster's members are never split, so one may make it longer */
+/* These bound one hold of the lock. */
+#define SLICE 512         /* keys, or places of a scan */
+#define MOST_MEMBERS 2048 /* the strings of a larger cluster are found by scanning, which can pause */
+#define MOST_WALKS 64     /* over a cluster's strings, or a slice of places */
 
 struct gatherer {
     struct keys *keys;
     const canond_input *inputs;
     uint64_t version;
+    size_t members;
 };
 
 static bool on_entry(void *context, const canond_entry *entry)
@@ -13,6 +17,12 @@ static bool on_entry(void *context, const canond_entry *entry)
     struct gatherer *gatherer = context;
     keys_write_string(gatherer->keys, entry->scope, entry->string, &entry->answer);
     return true;
+}
+
+static bool on_member(void *context, const canond_entry *entry)
+{
+    struct gatherer *gatherer = context;
+    return ++gatherer->members <= MOST_MEMBERS && on_entry(context, entry);
 }
 
 static bool on_answer(void *context, size_t index, const canond_answer *answer)
@@ -68,28 +78,43 @@ static bool gather_strings(struct state *state, struct changes *changes, size_t 
     return look_up(state, dictionary, run, count, keys);
 }
 
-static bool gather_cluster(struct state *state, const struct changed_cluster *changed, struct keys *keys)
+/* Writes the first cluster and its strings, or the next slice of those. */
+static bool gather_cluster(struct state *state, struct changes *changes, struct keys *keys)
 {
+    const struct changed_cluster *changed = changes_first_cluster(changes);
+    uint64_t *cursor = &changes->members_cursor;
     struct gatherer gatherer = {.keys = keys};
     canond_dictionary *engine = turn_to(state, changed->dictionary, &gatherer);
-    canond_cluster cluster;
+    canond_cluster cluster = {.id = changed->id};
     canond_status status = engine ? canond_cluster_get(engine, changed->id, &cluster) : CANOND_INVALID;
-    if (status == CANOND_NOT_FOUND)
-        return on_cluster(&gatherer, &(canond_cluster){.id = changed->id});
-    /* The members of a retired id are its successor's, which the merge has named. */
-    return status == CANOND_OK && on_cluster(&gatherer, &cluster) &&
-           (!changed->members || cluster.current != cluster.id ||
-            canond_cluster_members(engine, changed->id, on_entry, &gatherer) == CANOND_OK);
+    if (status != CANOND_OK && status != CANOND_NOT_FOUND)
+        return false;
+    if (!*cursor)
+        on_cluster(&gatherer, &cluster);
+
+    /* The strings of an id that is no longer live have events of their own. */
+    status = CANOND_OK;
+    if (changed->members && cluster.current == cluster.id)
+        status = *cursor ? CANOND_STOPPED : canond_cluster_members(engine, cluster.id, on_member, &gatherer);
+    bool scans = status == CANOND_STOPPED;
+    if (scans)
+        status = canond_scan_members(engine, cluster.id, cursor, SLICE, on_entry, &gatherer);
+    if (!scans || *cursor == CANOND_SCAN_END)
+        changes_drop_cluster(changes);
+    return status == CANOND_OK;
 }
 
 bool gather_changes(struct state *state, struct changes *changes, struct keys *keys)
 {
-    struct changed_cluster cluster;
-    size_t full = keys->batch->count + SLICE;
+    const struct changed_cluster *cluster;
+    size_t full = keys->batch->count + SLICE, walks = 0;
     bool sound = true;
     state_lock(state);
-    while (sound && keys->batch->count < full && changes_next_cluster(changes, &cluster))
-        sound = gather_cluster(state, &cluster, keys);
+    while (sound && keys->batch->count < full && walks < MOST_WALKS &&
+           (cluster = changes_first_cluster(changes))) {
+        walks += cluster->members;
+        sound = gather_cluster(state, changes, keys);
+    }
     if (sound && keys->batch->count < full)
         sound = gather_strings(state, changes, full - keys->batch->count, keys);
     state_unlock(state);

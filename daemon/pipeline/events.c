@@ -12,8 +12,8 @@ void event_log_add(void *context, const canond_event *event)
 {
     const struct event_source *source = context;
     mirror_note(source->log->mirror, source->dictionary, event);
-    if (event->kind == CANOND_EVENT_JOINED)
-        return; /* the output record says it all */
+    if (event->kind == CANOND_EVENT_JOINED || event->kind == CANOND_EVENT_MOVED)
+        return; /* the output record, or the merge, says it all */
     struct entry entry = {*event, source->dictionary};
     if (event->kind != CANOND_EVENT_SPLIT)
         entry.event.string.size = 0; /* above all, erased text must reach no topic */

@@ -27,6 +27,24 @@ static void list_forms(const canond_dictionary *d, uint32_t cluster, struct regi
         slots_push(list, form_at(d, form)->first_spelling);
 }
 
+/* Retired ids follow their founder, so they must not be left pointing at an id that may be revived. */
+static void announce(canond_dictionary *d, canond_event_kind kind, uint32_t spelling, uint32_t from,
+                     uint32_t to)
+{
+    event_raise(d, kind, spelling, from, to);
+    struct inverse_list retired = cluster_retired_of(d, spelling);
+    for (uint32_t i = 0; i < retired.count; i++)
+        event_raise(d, CANOND_EVENT_MERGED, 0, retired.ids[i], to);
+}
+
+static void announce_members(canond_dictionary *d, uint32_t from, uint32_t to)
+{
+    if (d->options.on_event)
+        EACH_FORM (form, d, from)
+            EACH_SPELLING (spelling, d, form)
+                announce(d, CANOND_EVENT_MOVED, spelling, from, to);
+}
+
 uint32_t clusters_merge(canond_dictionary *d, uint32_t cluster, uint32_t other, uint8_t margin)
 {
     uint32_t older = cluster_at(d, cluster)->id < cluster_at(d, other)->id ? cluster : other;
@@ -34,6 +52,7 @@ uint32_t clusters_merge(canond_dictionary *d, uint32_t cluster, uint32_t other, 
     uint32_t canonical = cluster_at(d, younger)->canonical;
     bool younger_leads = canonical_order(d, canonical, cluster_at(d, older)->canonical) < 0;
 
+    announce_members(d, younger, older);
     struct region *list = &d->workspace->staying;
     list_forms(d, younger_leads ? older : younger, list);
     EACH_ITEM (uint32_t, spelling, list) {
@@ -108,10 +127,7 @@ static void transfer(canond_dictionary *d, struct region *spellings, uint32_t fr
         struct spelling_state state = spelling_state(d, *spelling);
         state.link.cluster = to;
         spelling_set_state(d, *spelling, state);
-        event_raise(d, CANOND_EVENT_SPLIT, *spelling, from, to);
-        struct inverse_list retired = cluster_retired_of(d, *spelling);
-        for (uint32_t i = 0; i < retired.count; i++)
-            event_raise(d, CANOND_EVENT_MERGED, 0, retired.ids[i], to);
+        announce(d, CANOND_EVENT_SPLIT, *spelling, from, to);
     }
     if (spelling_at(d, cluster_at(d, from)->canonical)->cluster != from)
         canonical_set(d, from, canonical_best(d, from));

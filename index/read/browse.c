@@ -96,6 +96,21 @@ canond_status canond_scan_clusters(canond_dictionary *d, uint64_t *cursor, size_
     return CANOND_OK;
 }
 
+canond_status canond_scan_members(canond_dictionary *d, canond_id id, uint64_t *cursor, size_t limit,
+                                  canond_entry_sink sink, void *context)
+{
+    if (readiness(d))
+        return readiness(d);
+    uint32_t cluster = current_of(d, cluster_find(d, id));
+    if (!cluster)
+        return CANOND_NOT_FOUND;
+    for (struct slice slice = advance(&d->spellings, cursor, limit); slice.first < slice.end; slice.first++)
+        if (spelling_cluster(d, slice.first, VIEW_COMMITTED) == cluster &&
+            !give_entry(d, slice.first, sink, context))
+            return CANOND_STOPPED;
+    return CANOND_OK;
+}
+
 static char lower(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;

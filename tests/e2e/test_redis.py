@@ -1,15 +1,19 @@
 """The Redis mirror, against a real redis-server."""
 
+import itertools
 import json
 import random
 import signal
+from collections import Counter
 
 import pytest
 
 from harness import free_port, labelled
 from harness.api import Api
+from harness.daemon import BY_HOUSE_NUMBER
 
 MILL = ["7 Mill Lane", "7 Mill Lane", "7 MILL LANE", "9 Oak Road"]
+STREET = "12 larkspur road"
 KEYS = "canond:addresses:"
 
 
@@ -38,13 +42,13 @@ def wait_equal(canond, api, client):
 
 @pytest.fixture
 def serve_mirror(canond, daemon):
-    """A daemon with no Kafka, which mirrors a folder that has learned MILL."""
+    """A daemon with no Kafka, which mirrors a folder that has learned the strings."""
 
-    def start(**redis):
+    def start(strings=MILL, **redis):
         instance = daemon({"http": {"listen": f"127.0.0.1:{free_port()}"}, "redis": redis}, start=False)
         instance.config["dictionaries"] = {"addresses": {"profile": "address"}}
         instance.env["PASSWORD"] = "hunter2"
-        canond("clean", "--profile", "address", "--state", instance.state, input="\n".join(MILL))
+        canond("clean", "--profile", "address", "--state", instance.state, input="\n".join(strings))
         return Api(instance.start()).wait_ready()
 
     return start
@@ -97,6 +101,51 @@ def test_corrections_reach_redis_and_erased_text_leaves_it(canond, redis_server,
     assert not any("Mill Lane" in f"{key} {client.hgetall(key)}" for key in client.keys(f"{KEYS}*"))
 
 
+def test_a_new_canonical_form_reaches_all_of_a_large_cluster(canond, redis_server, serve_mirror):
+    spellings = ["".join(letters) for letters in itertools.product(*map(set, zip(STREET, STREET.upper(), strict=True)))]
+    api = serve_mirror([*MILL, *spellings], url=redis_server.url)
+    api.daemon.wait_log("is filled")
+    api.post("rules", kind="pin", a=STREET)
+    canonical = Counter(form for form, _ in wait_equal(canond, api, redis_server.client()).values())
+    assert canonical[STREET] == 4096
+
+
+def test_a_retired_id_leads_to_its_own_strings_when_the_id_between_is_revived(redis_server, serve_mirror):
+    strings = ["1 Ash Road", "2 Elm Road", "3 Oak Road"]
+    api, client = serve_mirror(strings, url=redis_server.url), redis_server.client()
+    oldest, middle, youngest = (api.lookup(string)["cluster"] for string in strings)
+
+    def wait_leads(retired, live):
+        api.daemon.wait_until(lambda: client.hget(f"{KEYS}c:{retired}", "cluster") == live)
+
+    api.daemon.wait_log("is filled")
+    rule = api.post("rules", kind="merge", a=strings[1], b=strings[2])
+    wait_leads(youngest, middle)
+    api.post("rules", kind="merge", a=strings[0], b=strings[2])
+    assert api.call("DELETE", f"rules/{rule['id']}").status == 200
+    assert [api.lookup(string)["cluster"] for string in strings] == [oldest, middle, oldest]
+    wait_leads(middle, middle)
+    wait_leads(youngest, oldest)
+
+
+def test_shards_share_the_keys_and_each_sweeps_only_its_own(canond, kafka, name, redis_server, stream_mirror):
+    strings, client = labelled.generate("address", 600, 5).texts(), redis_server.client()
+    api = stream_mirror(shards=3, routing=BY_HOUSE_NUMBER)
+    send(kafka, name, strings, 600)
+    assert len(wait_equal(canond, api, client)) == 600
+    owners = {client.hget(f"{KEYS}s:{string}", "writer").partition(".")[0]: string for string in strings}
+    assert set(owners) == {"0", "1", "2"}
+
+    client.save()
+    redis_server.stop()
+    for string in owners.values():
+        api.post("forget", string=string)
+    redis_server.start()
+    assert len(wait_equal(canond, api, client)) == 597
+    client.flushall()
+    assert len(wait_equal(canond, api, client)) == 597
+
+
 def test_a_flush_or_an_old_dump_heals(canond, redis_server, serve_mirror):
     api, client = serve_mirror(url=redis_server.url), redis_server.client()
     wait_equal(canond, api, client)
@@ -104,6 +153,7 @@ def test_a_flush_or_an_old_dump_heals(canond, redis_server, serve_mirror):
     wait_equal(canond, api, client)
 
     client.hset(f"{KEYS}s:of another shard", mapping={"writer": "10.abc"})
+    client.hset(f"{KEYS}invoices:s:under a longer prefix", mapping={"writer": "0.abc"})
     client.set(f"{KEYS}c:not a hash", 1)
     client.save()
     api.post("forget", string="9 Oak Road")
@@ -112,7 +162,9 @@ def test_a_flush_or_an_old_dump_heals(canond, redis_server, serve_mirror):
     api.post("rules", kind="pin", a="7 MILL LANE")
     redis_server.start()
     api.daemon.wait_until(lambda: "9 Oak Road" not in mirrored(client))
-    assert client.delete(f"{KEYS}s:of another shard", f"{KEYS}c:not a hash") == 2
+    api.daemon.wait_until(lambda: not api.get("/v1/status")["redis_refilling"])
+    others = ["s:of another shard", "invoices:s:under a longer prefix", "c:not a hash"]
+    assert client.delete(*(KEYS + key for key in others)) == 3
     assert wait_equal(canond, api, client)["7 Mill Lane"][0] == "7 MILL LANE"
 
 

@@ -151,7 +151,7 @@ static void mirror_event(void *context, const canond_event *event)
         mirror->strings[mirror->count++].cluster = event->cluster;
         return;
     }
-    bool of_string = event->kind == CANOND_EVENT_SPLIT || event->kind == CANOND_EVENT_FORGOTTEN;
+    bool of_string = event->string.size > 0;
     for (size_t i = 0; i < mirror->count && event->from; i++)
         if (mirror->strings[i].cluster == event->from &&
             (!of_string || strcmp(mirror->strings[i].string, string) == 0))
