@@ -1,5 +1,6 @@
-/* avro-c parses the schema, but the datum is walked here. Its own decoder builds every value on the heap, and
- * believes any length or count that it reads: ten bytes can ask it for gigabytes. */
+/* avro-c parses the schema, but the datum is walked here. Its decoder (1.11) cannot keep the limits: it has
+ * none on nesting, so a 50 kB datum of a recursive schema overflows the stack; it believes any length or
+ * count; and it crashes when an allocator hook refuses a map or array the memory. */
 #include "connectors/records/avro.h"
 
 #include <inttypes.h>

@@ -24,6 +24,7 @@ struct registry {
     CURL *curl;
     struct buffer reply, known;
     long status;
+    char curl_error[CURL_ERROR_SIZE];
     canond_error error;
 };
 
@@ -45,6 +46,7 @@ struct registry *registry_new(const struct registry_options *options)
     registry->options = options;
     registry->curl = curl;
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, registry->curl_error);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS,
                      (long)(options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS));
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_reply);
@@ -104,7 +106,7 @@ static yajl_val get(struct registry *registry, const char *path)
     buffer_append_byte(&registry->reply, '\0');
     if (result != CURLE_OK || registry->reply.failed) {
         error_set(&registry->error, "cannot reach the schema registry %s: %s", base,
-                  curl_easy_strerror(result));
+                  *registry->curl_error ? registry->curl_error : curl_easy_strerror(result));
         return NULL;
     }
     long status = 0;

@@ -1,5 +1,6 @@
 #include "connectors/redis/connection.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <sys/time.h>
@@ -7,38 +8,27 @@
 #include "connectors/error.h"
 
 #define MAX_DIAL_MS 2000
-#define MAX_FRAMING 32 /* bytes around one argument, or before the first */
+#define MAX_ARGUMENTS 12
 
-static char *write_length(char *at, char type, size_t length)
-{
-    *at++ = type;
-    for (size_t rest = length; rest >= 10; rest /= 10)
-        at++;
-    char *end = at + 1;
-    do
-        *at-- = (char)('0' + length % 10);
-    while (length /= 10);
-    return mempcpy(end, "\r\n", 2);
-}
-
-/* hiredis would allocate each command and print each length with sprintf. */
+/* Not redisAppendCommandArgv: a batch is made while another is under way, and outlives a broken connection.
+ */
 void redis_batch_add(struct redis_batch *batch, const canond_bytes *arguments, size_t count)
 {
-    size_t most = MAX_FRAMING * (count + 1);
-    for (size_t i = 0; i < count; i++)
-        most += arguments[i].size;
-    batch->count++;
-    char *at = buffer_reserve(&batch->bytes, most);
-    if (!at)
-        return;
-    at = write_length(at, '*', count);
+    const char *words[MAX_ARGUMENTS];
+    size_t sizes[MAX_ARGUMENTS];
+    assert(count <= MAX_ARGUMENTS);
     for (size_t i = 0; i < count; i++) {
-        at = write_length(at, '$', arguments[i].size);
-        if (arguments[i].size)
-            at = mempcpy(at, arguments[i].data, arguments[i].size);
-        at = mempcpy(at, "\r\n", 2);
+        words[i] = arguments[i].size ? arguments[i].data : "";
+        sizes[i] = arguments[i].size;
     }
-    batch->bytes.size = (size_t)(at - batch->bytes.data);
+    sds command;
+    long long size = redisFormatSdsCommandArgv(&command, (int)count, words, sizes);
+    batch->count++;
+    batch->bytes.failed |= size < 0;
+    if (size < 0)
+        return;
+    buffer_append(&batch->bytes, command, (size_t)size);
+    redisFreeSdsCommand(command);
 }
 
 void redis_batch_clear(struct redis_batch *batch)

@@ -1,12 +1,12 @@
 """TLS and SASL against a real broker, with Debian's librdkafka and with a current one."""
 
 import ctypes
-import subprocess
 from types import SimpleNamespace
 
 import pytest
 
 from harness import Broker, Kafka, free_port, unique_name
+from harness.certificates import make_certificate
 from harness.daemon import pipeline_config
 from harness.requirements import require_current_librdkafka, require_kafka
 
@@ -15,14 +15,6 @@ pytestmark = pytest.mark.xdist_group("security")
 USER, PASSWORD = "cleaner", "tr0ub4dor-horse"
 SCRAM = ["SCRAM-SHA-256", "SCRAM-SHA-512"]
 SECURITY = "org.apache.kafka.common.security"
-
-
-def make_certificate(folder, name, *options):
-    key, certificate = folder / f"{name}.key", folder / f"{name}.pem"
-    command = ["openssl", "req", "-x509", "-noenc", "-days", "2", "-newkey", "rsa:2048"]
-    files = ["-subj", f"/CN={name}", "-keyout", key, "-out", certificate]
-    subprocess.run([*command, *files, *options], check=True, capture_output=True)
-    return key, certificate
 
 
 @pytest.fixture(scope="module")

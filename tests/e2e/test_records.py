@@ -4,11 +4,14 @@ import base64
 import http.server
 import io
 import json
+import ssl
 import threading
 
 import avro.io
 import avro.schema
 import pytest
+
+from harness.certificates import make_certificate
 
 PLACE = {
     "type": "record",
@@ -44,7 +47,10 @@ CHANGE = {
         {"name": "source", "type": {"type": "record", "name": "Value", "namespace": "io.debezium", "fields": []}},
     ],
 }
+CHAIN = {"type": "record", "name": "Link", "fields": [{"name": "next", "type": ["null", "Link"]}]}
 REPLIES = {
+    "/schemas/ids/7": {"schema": json.dumps(CHAIN)},
+    "/schemas/ids/8": {"schema": '{"type": "array", "items": "null"}'},
     "/schemas/ids/5": {"schema": json.dumps(CHANGE)},
     "/schemas/ids/6": {
         "schema": '["null", "server.public.orders.Envelope"]',
@@ -101,9 +107,16 @@ class Registry(http.server.BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def registry():
+def registry(request, tmp_path):
+    """With the parameter "https" it has a `certificate` for 127.0.0.1, which nobody trusts."""
     with http.server.HTTPServer(("127.0.0.1", 0), Registry) as server:
-        server.asked, server.outage = [], None
+        scheme = getattr(request, "param", "http")
+        server.asked, server.outage, server.url = [], None, f"{scheme}://127.0.0.1:{server.server_port}"
+        if scheme == "https":
+            key, server.certificate = make_certificate(tmp_path, "registry", "-addext", "subjectAltName=IP:127.0.0.1")
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(server.certificate, key)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         yield server
         server.shutdown()
@@ -111,9 +124,8 @@ def registry():
 
 @pytest.fixture
 def read_frames(config, daemon, registry):
-    login = {"url": f"http://127.0.0.1:{registry.server_port}", "user": "me", "password": {"env": "PASSWORD"}}
-
-    def start(field=FIELD, **input_settings):
+    def start(field=FIELD, reach=(), **input_settings):
+        login = {"url": registry.url, "user": "me", "password": {"env": "PASSWORD"}, **dict(reach)}
         settings = config(input={"format": "registry", **input_settings}, registry=login, fields=[field | ADDRESSES])
         return daemon(settings, env={"PASSWORD": "hunter2"})
 
@@ -131,6 +143,8 @@ def test_frames_keep_their_bytes_and_get_answers_in_headers(kafka, name, registr
         (frame(3, b"\0\x08\x01"), "unsupported_framing"),
         (frame(4, b""), "unknown_schema"),
         (b'{"stops": []}', "unsupported_framing"),
+        (frame(7, b"\2" * 200_000 + b"\0"), "too_deep"),
+        (frame(8, b"\x80" * 8 + b"\1\0"), "too_large"),
     ]
     kafka.produce(f"{name}.in", [*(value for value, _ in bad), *good])
     instance = read_frames()
@@ -168,6 +182,20 @@ def test_a_registry_outage_pauses_the_stream_and_rejects_nothing(kafka, name, re
     assert [record.value for record in kafka.read(f"{name}.out", 3, alive=[instance])] == values
     assert not kafka.read(f"{name}.rejected")
     assert "hunter2" not in instance.log
+
+
+@pytest.mark.parametrize("registry", ["https"], indirect=True)
+def test_a_registry_over_https_gets_the_password_only_once_it_is_trusted(kafka, name, registry, read_frames):
+    kafka.produce(f"{name}.in", [avro_order((7, "Mill Lane"))])
+    trusted = {"ca_file": str(registry.certificate)}
+    misnamed = trusted | {"url": registry.url.replace("127.0.0.1", "localhost")}
+    for reach, cause in [({}, "self-signed"), (misnamed, "host name")]:
+        instance = read_frames(reach=reach)
+        instance.wait_log(cause)
+        instance.stop()
+    assert not registry.asked
+    [record] = kafka.read(f"{name}.out", 1, alive=[read_frames(reach=trusted)])
+    assert record.header("canond.stop.0.canonical") == "7 Mill Lane"
 
 
 def test_debezium_rows_are_cleaned_in_place_with_a_shared_dictionary(kafka, name, config, daemon):
