@@ -156,6 +156,10 @@ static bool add_found(record_batch *batch, struct record *record, const struct p
                             CANOND_MAX_STRING);
     if (record->found_count++ == RECORD_MAX_STRINGS)
         return finds_reject(finds, "too_large", "the record has more than %d strings", RECORD_MAX_STRINGS);
+    /* A member that is joined to each element of an array makes far more text than the record holds. */
+    if ((record->found_bytes += string.size) > RECORD_MAX_TEXT)
+        return finds_reject(finds, "too_large", "the record's strings have more than %d bytes together",
+                            RECORD_MAX_TEXT);
     struct found *found = BUFFER_PUSH(&batch->found, struct found);
     if (!found)
         return finds_out_of_memory(finds);

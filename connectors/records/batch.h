@@ -30,6 +30,7 @@ struct record {
     canond_bytes value;
     int64_t timestamp_ms;
     uint32_t first_text, first_found, found_count; /* its strings are in the order of the fields */
+    uint32_t found_bytes;
     struct span scope;
     struct json_splice splice;
 };

@@ -11,8 +11,9 @@
 
 #include "index/canond.h"
 
-#define RECORD_MAX_DEPTH 128     /* of nested objects and arrays */
-#define RECORD_MAX_STRINGS 10000 /* found in one record */
+#define RECORD_MAX_DEPTH 128      /* of nested objects and arrays */
+#define RECORD_MAX_STRINGS 10000  /* found in one record */
+#define RECORD_MAX_TEXT (2 << 20) /* bytes of those strings together */
 #define RECORD_MAX_FIELDS 64
 
 enum record_format {

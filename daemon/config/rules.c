@@ -1,4 +1,5 @@
 /* What settings ask of one another. */
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,10 +133,11 @@ static bool check_format(struct loader *loader)
 
 static bool is_own_topic(const struct config *config, const char *topic)
 {
-    static const char *const endings[] = {".clusters", ".events", ".rejected", ".changelog"};
+    static const char *const endings[] = {".clusters",  ".events",           ".rejected",
+                                          ".changelog", ".changelog-[0-9]*", ".routed-[0-9]*"};
     size_t size = strlen(config->name);
     for (size_t i = 0; strncmp(topic, config->name, size) == 0 && i < sizeof endings / sizeof *endings; i++)
-        if (strcmp(topic + size, endings[i]) == 0)
+        if (fnmatch(endings[i], topic + size, 0) == 0)
             return true;
     return false;
 }

@@ -14,6 +14,10 @@ enum {
     LEARN_SLICE = 64
 };
 
+enum {
+    RECORDS_WATCHED = 100
+};
+
 struct accepted {
     struct origin origin;
     size_t index; /* in the feed */
@@ -65,6 +69,19 @@ static bool has_strings(const struct term *term, size_t record)
     return false;
 }
 
+/* A wrong path or envelope is no fault of any one record, so nothing else would show it. */
+static void watch_for_fields(struct term *term)
+{
+    if (term->records_watched == RECORDS_WATCHED)
+        return;
+    if (has_strings(term, record_batch_count(term->batch) - 1))
+        term->records_watched = RECORDS_WATCHED;
+    else if (++term->records_watched == RECORDS_WATCHED)
+        log_warning("none of the first %d records holds a field, so they pass unchanged; check each `path` "
+                    "and input.envelope",
+                    RECORDS_WATCHED);
+}
+
 /* Returns false if the record has to wait. */
 static bool route(const struct chunk *chunk, const struct origin *origin)
 {
@@ -98,6 +115,7 @@ static enum chunk_end take(struct chunk *chunk, size_t index)
     struct record_fault fault;
     switch (admit(chunk, each, &fault)) {
     case RECORD_ACCEPTED:
+        watch_for_fields(term);
         if (chunk->feed->kind == FEED_TO_ROUTE)
             return route(chunk, &each->origin) ? CHUNK_WHOLE : CHUNK_CUT;
         chunk->count++;

@@ -18,6 +18,7 @@ struct term {
     struct tally tally;
     struct buffer offsets, headers; /* scratch */
     bool is_for_seed;               /* its transactions may stay open for long, so it ends after the seed */
+    unsigned records_watched;       /* for one that holds a field */
     int64_t marker_offset;
     enum topic_role refusing_topic; /* after KAFKA_REFUSED */
     canond_error cause;             /* after any outcome but KAFKA_DONE */

@@ -211,3 +211,11 @@ def test_debezium_rows_are_cleaned_in_place_with_a_shared_dictionary(kafka, name
     assert answers["bill"]["original"] == "7 MILL LANE"
     assert answers["bill"]["cluster"] == answers["ship"]["cluster"]
     assert delete == change(None)
+
+
+@pytest.mark.parametrize(("path", "warns"), [("adress", True), ("address", False)])
+def test_a_path_that_finds_nothing_is_pointed_out(kafka, name, config, daemon, path, warns):
+    kafka.produce(f"{name}.in", [{"address": "7 Mill Lane"}, *['[{"address": "9 Oak Road"}]'] * 100])
+    instance = daemon(config(fields=[{"path": path, **ADDRESSES}]))
+    assert kafka.read(f"{name}.out", 101, alive=[instance])[-1].json == [{"address": "9 Oak Road"}]
+    assert ("check each `path`" in instance.log) == warns

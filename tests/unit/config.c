@@ -144,6 +144,8 @@ Test(config, a_mistake_names_file_line_and_key_and_no_secret)
          "8: redis.password: the environment variable UNSET_HERE"},
         {BASE "redis: {prefix: p}\n", "8: redis.url: is missing"},
         {HEAD "input: {topics: [in]}\noutput: {topic: in}\n" FIELDS(""), "5: output.topic: is an input too"},
+        {HEAD "input: {topics: [in]}\noutput: {topic: orders.routed-4}\n" FIELDS(""),
+         "5: output.topic: is one of canond's own"},
         {HEAD "output: {topic: out}\n" FIELDS(""), "1: input.topics: is missing"},
         {HEAD TOPICS, "1: fields: is missing"},
         {"# nothing\n", "1: holds no settings"},

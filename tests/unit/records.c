@@ -171,6 +171,8 @@ static void expect_repeated(const struct record_layout *layout, const char *cons
 
 Test(records, each_limit_is_exact)
 {
+    char long_town[2 * CANOND_MAX_STRING];
+    snprintf(long_town, sizeof long_town, "{\"town\":\"%0*d\",\"a\":[", CANOND_MAX_STRING, 0);
     const struct {
         const struct record_layout *layout;
         const char *parts[5];
@@ -188,6 +190,10 @@ Test(records, each_limit_is_exact)
          CANOND_MAX_SCOPE,
          "too_large"},
         {FIELD(PATHS("a[]")), {"{\"a\":[", "\"x\",", "", "", "\"x\"]}"}, RECORD_MAX_STRINGS - 1, "too_large"},
+        {FIELD(PATHS("a[]", "town")),
+         {long_town, "null,", "", "", "null]}"},
+         RECORD_MAX_TEXT / CANOND_MAX_STRING - 1,
+         "too_large"},
         {LAYOUT(.max_bytes = 100, {PATHS("a")}), {"{", " ", "", "", "}"}, 98, "too_large"},
     };
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
