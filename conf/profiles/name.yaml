@@ -25,10 +25,10 @@ short_forms:
 
 words:
   legal_form:
-    incorporated: [inc, incorp]
-    corporation: [corp, corpn]
-    company: [co, cie, compagnie, cia]
-    limited: [ltd, ltda, limitada, ltee]
+    inc: [incorporated, incorp]
+    corp: [corporation, corpn]
+    co: [company, cie, compagnie, cia]
+    ltd: [limited, ltda, limitada, ltee]
     llc: [limited liability company, limited liability co]
     llp: [limited liability partnership]
     lp: [limited partnership]

@@ -89,6 +89,17 @@ Test(names, a_rare_slip_joins_a_frequent_name_and_a_frequent_name_does_not)
     cr_expect(!together(dictionary, "Boston", "Bolton"));
 }
 
+Test(names, a_typo_that_comes_often_joins_a_name_that_comes_far_more_often)
+{
+    start("name");
+    learn_background(100, 1, 4);
+    learn_times(dictionary, "Framingham", 8192);
+    learn_times(dictionary, "Framinghma", 16);
+    learn_times(dictionary, "Framingham Crossing", 16);
+    cr_expect(together(dictionary, "Framingham", "Framinghma"));
+    cr_expect(!together(dictionary, "Framingham", "Framingham Crossing"));
+}
+
 Test(names, a_typo_between_two_real_names_does_not_link_them)
 {
     start("name");
@@ -155,6 +166,24 @@ Test(names, rare_shared_words_outweigh_what_a_citation_adds)
     learn(dictionary, "Tidal power along rocky coasts");
     cr_expect(together(dictionary, title, cited));
     cr_expect(!together(dictionary, title, "Tidal power along rocky coasts"));
+}
+
+Test(names, a_catalogue_keeps_a_family_of_products_apart)
+{
+    start("text");
+    learn_background(300, 4, 1);
+    static const char *const makers[] = {"Norvik Halden", "Tarnwick Ostra", "Quillby Fennel"};
+    char text[128];
+    for (int number = 0; number < 300; number++) {
+        (void)snprintf(text, sizeof text, "bracket %d", number);
+        learn(dictionary, text);
+    }
+    for (size_t i = 0; i < 2 * sizeof makers / sizeof *makers; i++) {
+        (void)snprintf(text, sizeof text, "%s %s writing desk with drawers 120 cm", makers[i / 2],
+                       i % 2 ? "oak" : "walnut");
+        learn(dictionary, text);
+    }
+    cr_expect(!together(dictionary, text, "Quillby Fennel walnut writing desk with drawers 120 cm"));
 }
 
 static bool differs_only_in(struct reply reply, const char *part)

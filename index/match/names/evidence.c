@@ -15,7 +15,7 @@ static uint64_t census_key(uint64_t scope, enum census_count count)
 
 void names_evidence_init(struct evidence *evidence, struct memory *memory, bool prose)
 {
-    inverse_init(&evidence->wholes, memory, false);
+    wholes_init(&evidence->wholes, memory);
     inverse_init(&evidence->sketched, memory, true);
     tally_init(&evidence->counts, memory);
     evidence->prose = prose;
@@ -23,7 +23,7 @@ void names_evidence_init(struct evidence *evidence, struct memory *memory, bool 
 
 void names_evidence_regions(struct evidence *evidence, region_visitor visit, void *context)
 {
-    inverse_regions(&evidence->wholes, visit, context);
+    wholes_regions(&evidence->wholes, visit, context);
     inverse_regions(&evidence->sketched, visit, context);
     visit(context, &evidence->counts.table.region);
 }
@@ -48,7 +48,7 @@ void names_prefetch(const struct evidence *evidence, const struct probe *probe, 
     struct keys keys;
     keys_from_probe(&keys, probe, NULL, evidence->prose);
     for (unsigned i = 0; i < 2 && keys.whole[i] && !stage; i++)
-        inverse_prefetch(&evidence->wholes, keys.whole[i]);
+        wholes_prefetch(&evidence->wholes, keys.whole[i]);
     for (unsigned i = 0; i < keys.ends.words && i < KEYS_IN_PROBE; i++) {
         if (stage)
             prefetch_sketches(&evidence->sketched, keys.key[i].hash);
@@ -57,26 +57,23 @@ void names_prefetch(const struct evidence *evidence, const struct probe *probe, 
     }
 }
 
-static void change_list(struct inverse *inverse, struct key key, uint32_t form, int change)
-{
-    if (change > 0)
-        inverse_add(inverse, key.hash, form, key.sketch);
-    else
-        inverse_remove(inverse, key.hash, form);
-}
-
 void names_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
                 uint32_t form, int change)
 {
     struct keys keys;
     keys_from_probe(&keys, probe, phrase, evidence->prose);
-    /* All but one of the forms under an anagram are nearly always repeats too, however they are typed. */
-    if (keys.ends.lengthy && inverse_get(&evidence->wholes, keys.whole[0]).count > (change < 0))
-        tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_REPEATED), change);
+    bool twinned = false;
     for (unsigned i = 0; i < 2 && keys.whole[i]; i++)
-        change_list(&evidence->wholes, (struct key){keys.whole[i], 0}, form, change);
-    for (unsigned i = 0; i < keys.ends.words; i++)
-        change_list(&evidence->sketched, keys.key[i], form, change);
+        twinned |= (change > 0 ? wholes_add : wholes_remove)(&evidence->wholes, keys.whole[i], form) && !i;
+    /* All but one of the forms under a long anagram are nearly always repeats too, however they are typed. */
+    if (twinned && keys.whole[0] & KEY_OF_LONG_ANAGRAM)
+        tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_REPEATED), change);
+    for (const struct key *key = keys.key; key < keys.key + keys.ends.words; key++) {
+        if (change > 0)
+            inverse_add(&evidence->sketched, key->hash, form, key->sketch);
+        else
+            inverse_remove(&evidence->sketched, key->hash, form);
+    }
     for (unsigned i = keys.ends.words; i < keys.ends.counted; i++)
         tally_add(&evidence->counts, keys.key[i].hash, change);
     tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_FORMS), change);

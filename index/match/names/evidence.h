@@ -7,9 +7,10 @@
 #include "index/base/tally.h"
 #include "index/match/matcher.h"
 #include "index/match/names/keys.h"
+#include "index/match/names/wholes.h"
 
 struct evidence {
-    struct inverse wholes;   /* anagrams and sounds */
+    struct wholes wholes;    /* anagrams and sounds */
     struct inverse sketched; /* words and pieces */
     struct tally counts;     /* of the words that have no key, and the census of each scope */
     bool prose;

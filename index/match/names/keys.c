@@ -5,7 +5,7 @@
 
 #define PIECE_LENGTH 3
 #define SHORT_WORD 5
-#define LENGTHY 10
+#define LONG_ANAGRAM 10
 #define OPENING_BYTES 16
 
 enum key_kind {
@@ -236,12 +236,14 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
             core_add(&core, token, letters);
     }
 
-    keys->ends = (struct key_counts){.one_word = core.count == 1,
-                                     .numbered = tokens_have(&tokens, ROLE_NUMBER),
-                                     .lengthy = anagram.count >= LENGTHY};
-    keys->whole[0] = scramble(anagram.sum + core.seed);
+    keys->ends =
+        (struct key_counts){.one_word = core.count == 1, .numbered = tokens_have(&tokens, ROLE_NUMBER)};
+    /* The lowest bit keeps it from being 0. */
+    keys->whole[0] = (scramble(anagram.sum + core.seed) & ~KEY_OF_LONG_ANAGRAM) |
+                     (anagram.count >= LONG_ANAGRAM ? KEY_OF_LONG_ANAGRAM : 0) | 1;
     keys->whole[1] = prose ? key_of_opening(&core) : 0;
     make_pieces(keys, &core);
+    keys->whole[1] &= ~KEY_OF_LONG_ANAGRAM;
     uint16_t end = keys->ends.pieces;
     for (unsigned i = 0; i < tokens.count; i++) {
         uint64_t letters = prose ? 0 : letters_beside(&core, (uint32_t)words[i].sketch);

@@ -27,13 +27,16 @@ struct key {
     uint64_t sketch;
 };
 
+/* Set in the anagram of a form so long that its twins are no chance, and in no other whole key. It lies in
+ * the half that struct wholes keeps, so the forms under one key agree on it. */
+#define KEY_OF_LONG_ANAGRAM (UINT64_C(1) << 33)
+
 #define KEYS_MAX_PIECES 4
 
 /* Keys end where the next kind begins. Those of `counted` words are not filed, only counted. */
 struct key_counts {
     uint16_t pieces, words, counted;
-    bool one_word : 1, numbered : 1;
-    bool lengthy : 1; /* so long that an anagram of it is no chance */
+    bool one_word, numbered;
 };
 
 struct keys {

@@ -194,7 +194,7 @@ const struct word *parse_letters(struct parser *parser, const struct word *first
     }
     if (!lexeme && last == first && emit_numeral(parser, first))
         return last + 1;
-    if (!lexeme && !parser->prose && parser->phrase->size && !last[1].size)
+    if (!lexeme && !parser->prose && parser->phrase->size)
         lexeme = mistyped_legal_form(parser, text);
     parser->at_last_word = lexeme && ends_name(parser, last + 1);
     emit_word(parser, text, lexeme);

@@ -120,14 +120,6 @@ struct search {
     struct shortlist shortlist;
 };
 
-static void search_whole(struct search *search, uint64_t hash)
-{
-    struct inverse_list list = inverse_get(&search->evidence->wholes, hash);
-    size_t size = list.count * sizeof *list.ids;
-    if (size && list.count <= LONGEST_WHOLE_LIST)
-        memcpy(region_append(search->forms, size), list.ids, size);
-}
-
 static void search_piece(struct search *search, struct key key)
 {
     struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
@@ -198,7 +190,7 @@ void names_search(struct evidence *evidence, const struct side *a, const struct 
         SHORT_LIST * SMALL_DICTIONARY / (names_census(evidence, a->phrase.scope).forms + SMALL_DICTIONARY);
 
     for (unsigned i = 0; i < 2 && keys->whole[i]; i++)
-        search_whole(&search, keys->whole[i]);
+        wholes_list(&evidence->wholes, keys->whole[i], LONGEST_WHOLE_LIST, forms);
     for (unsigned i = 0; i < keys->ends.pieces; i++)
         search_piece(&search, keys->key[i]);
     if (evidence->prose)

@@ -1,6 +1,6 @@
 /* A phrase of a name or a text, unpacked for comparing.
  *
- *   "N. Tarn Freight Ltd, Leeds"  ->  n      tarn   freight   limited   leeds
+ *   "N. Tarn Freight Ltd, Leeds"  ->  n      tarn   freight   ltd       leeds
  *                                     WORD   WORD   COMMON    LEGAL     WORD, in the aside
  */
 #ifndef CANOND_TOKENS_H
