@@ -1,5 +1,6 @@
 #include "index/profile/profile.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -128,6 +129,7 @@ static bool list_words(canond_profile *profile)
 static bool build(canond_profile *profile, struct lineage *lineage)
 {
     const struct profile_schema *schema = profile->schema = lineage->schema;
+    assert(schema);
     for (size_t index = lineage->count; index--;)
         if (!profile_document_apply(&lineage->documents[index], profile))
             return false;

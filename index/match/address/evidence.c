@@ -1,5 +1,7 @@
 #include "index/match/address/evidence.h"
 
+#include <assert.h>
+
 #include "index/base/hash.h"
 
 /* A list longer than this is not read. Its forms are then also filed under finer keys. */
@@ -80,6 +82,7 @@ static void file_under(struct inverse *forms, uint64_t key, uint32_t form, uint6
     uint32_t others = inverse_get(forms, key).count;
     for (uint32_t at = 0; others == CROWDED && at < others; at++) {
         struct inverse_list list = inverse_get(forms, key); /* filing may move it */
+        assert(list.sketches);
         change_finer(forms, key, list.ids[at], list.sketches[at], change);
     }
     if (others >= CROWDED)
@@ -179,6 +182,8 @@ static size_t narrow(struct inverse_list list, uint64_t sketch, uint32_t *found,
 
 static void read_list(struct inverse_list list, uint64_t sketch, struct region *forms)
 {
+    if (!list.sketches)
+        return;
     uint32_t found[CROWDED];
     size_t count = 0;
     uint8_t area = (uint8_t)sketch_locality(sketch);

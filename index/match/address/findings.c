@@ -82,8 +82,8 @@ static enum places relate_names(const canond_profile *profile, struct span a, st
     *misspelled |= wording.kinship == KIN_MISSPELLED;
     if (wording.kinship <= KIN_RESTYLED || wording_is_slip(wording, SUPPORT_USUAL))
         return PLACES_SAME;
-    bool clipped = a.size < b.size ? a.size >= SHORTEST_CLIPPED_PLACE && starts_with(b, a)
-                                   : b.size >= SHORTEST_CLIPPED_PLACE && starts_with(a, b);
+    spans_order(&a, &b);
+    bool clipped = a.size >= SHORTEST_CLIPPED_PLACE && starts_with(b, a);
     if (clipped || wording.kinship == KIN_SHORTENED || wording.kinship == KIN_CONTAINED)
         return PLACES_PARTLY;
     return wording.kinship == KIN_MISSPELLED ? PLACES_ALIKE : PLACES_OTHER;
@@ -126,11 +126,11 @@ static enum places relate_places(const canond_profile *profile, struct span a, s
         return PLACES_UNKNOWN;
     enum places relation = PLACES_OTHER;
     if (span_has_between(a, ',', ',') || span_has_between(b, ',', ',')) {
-        struct span fewer = a.size < b.size ? a : b, more = a.size < b.size ? b : a;
-        relation = find_names(profile, fewer, more, misspelled);
+        spans_order(&a, &b);
+        relation = find_names(profile, a, b, misspelled);
         if (relation == PLACES_SAME || relation == PLACES_ALIKE)
             return relation;
-        relation = nearer(relation, find_names(profile, more, fewer, misspelled));
+        relation = nearer(relation, find_names(profile, b, a, misspelled));
     }
     if (relation != PLACES_SAME) /* one may have commas where the other has none */
         relation = nearer(relation, relate_names(profile, a, b, misspelled));

@@ -67,29 +67,40 @@ static bool follows_house(const struct scan *scan, unsigned at)
     return false;
 }
 
+/* Four digits between the street and ", Dunmore" are a flat. */
+static bool precedes_town(const struct scan *scan, unsigned at)
+{
+    const struct token *next = &scan->tokens[at + 1];
+    return scan->tokens[at].size == SHORTEST_POSTCODE && set_has(scan->breaks & scan->free & scan->words, at + 1) &&
+           !(next->classes & (OF_CLASS(REGION) | OF_CLASS(COUNTRY)));
+}
+
+/* With no house before it, it could be one: "Perry Highway, 10441". */
+static bool is_houseless_postcode(const struct scan *scan, unsigned at)
+{
+    const struct token *token = &scan->tokens[at], *previous = token - 1;
+    bool past_first_segment = scan->breaks & token_range(2, at);
+    bool past_town = at > 2 && scan->types & token_range(2, at - 1) && !(scan->tokens[1].classes & OF_CLASS(LEADING_TYPE));
+    if (past_first_segment || past_town)
+        return token->digits >= 5 || (token->digits == 4 && !(previous->classes & (ANY_TYPE | OF_CLASS(DIRECTION))));
+    return token->digits >= 5 && (scan_continues(scan, at + 1) || (at > 2 && previous->classes & OF_CLASS(REGION)));
+}
+
 static bool is_postcode(const struct scan *scan, unsigned at)
 {
     const struct token *token = &scan->tokens[at], *previous = token - 1;
     if (at == 1 || token->marks & MARK_HASH || !has_postcode_shape(scan, at) || starts_street(scan, at))
         return false;
     bool apart = set_has(scan->breaks, at) || !set_has(scan->free, at - 1);
-    bool after_number = follows_house(scan, at) || scan->stated & OF_ROLE(BOX);
-    if (after_number && token->digits >= 5)
+    bool after_house = follows_house(scan, at) || scan->stated & OF_ROLE(BOX);
+    if (after_house && token->digits >= 5)
         return true;
     if (!apart && previous->classes & OF_CLASS(ROUTE))
         return false;
-    if (after_number) /* but "12 Main St 1204" is a flat */
-        return apart || !(previous->classes & OF_CLASS(STREET_TYPE)) || continues_postcode(scan, at) ||
-               token->size == 6;
-    /* With no house before it, it could be one: "Perry Highway, 10441". */
-    bool in_first_segment = !(scan->breaks & token_range(2, at));
-    bool after_street =
-        scan->types & token_range(2, at - 1) && !(scan->tokens[1].classes & OF_CLASS(LEADING_TYPE));
-    if (in_first_segment && !after_street)
-        return token->digits >= 5 &&
-               (scan_continues(scan, at + 1) || (at > 2 && previous->classes & OF_CLASS(REGION)));
-    return token->digits >= 5 ||
-           (token->digits == 4 && !(previous->classes & (ANY_TYPE | OF_CLASS(DIRECTION))));
+    if (!after_house)
+        return is_houseless_postcode(scan, at);
+    bool on_street = !apart && previous->classes & OF_CLASS(STREET_TYPE); /* "12 Main St 1204" */
+    return continues_postcode(scan, at) || token->size == 6 || (!on_street && !precedes_town(scan, at));
 }
 
 static void take_postcode(struct scan *scan, unsigned at)
@@ -124,19 +135,22 @@ static unsigned first_type(const struct scan *scan)
 static bool is_past_street(const struct scan *scan, unsigned at)
 {
     const struct token *token = &scan->tokens[at];
-    if (!(scan->free & ~scan->numbers & token_range(0, at)) && !(scan->stated & OF_ROLE(BOX)))
+    token_set before = token_range(0, at);
+    if ((scan_role(scan, ROLE_POSTCODE) | scan_role(scan, ROLE_BOX)) & before)
+        return true;
+    if (!(scan->free & ~scan->numbers & before))
         return false;
     bool ambiguous = token->classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(DIRECTION));
-    if (set_has(scan->breaks, at) ||
-        (scan_role(scan, ROLE_POSTCODE) | scan_role(scan, ROLE_BOX)) & token_range(0, at))
+    if (set_has(scan->breaks, at) || first_type(scan) + ambiguous < at)
         return true;
-    if (first_type(scan) + ambiguous < at ||
-        (scan->breaks & token_range(2, at) && !set_has(scan->numbers & scan->breaks, 1) && !ambiguous &&
-         !(scan->numbers & scan->free & token_range(scan_run_start(scan, at), at))))
+    if (ambiguous)
+        return false;
+    /* The street has no type: "30 Broadway, Denver Colorado", "30 Broadway Denver CO". */
+    unsigned start = scan_run_start(scan, at);
+    bool after_house = scan->numbers & scan->free & token_range(0, start) && !set_has(scan->numbers, start - 1);
+    if (after_house && !(scan->numbers & token_range(start, at)))
         return true;
-    return !ambiguous && token->size <= 3 && at > 3 && !set_has(scan->free, at + 1) &&
-           !(token->classes & OF_CLASS(CARDINAL)) &&
-           !(scan->tokens[at - 1].classes & (OF_CLASS(ARTICLE) | OF_CLASS(LEADING_TYPE)));
+    return token->size <= 3 && at > 3 && !(token[-1].classes & (OF_CLASS(ARTICLE) | OF_CLASS(LEADING_TYPE)));
 }
 
 static bool repeats(const struct scan *scan, unsigned at, enum role role, unsigned class)
@@ -160,38 +174,24 @@ static bool is_only_place(const struct scan *scan, unsigned at)
             scan->numbers & scan->free & token_range(scan_run_start(scan, at - 1), at));
 }
 
-static void take_regions(struct scan *scan)
+/* Returns whether the token was one. Either may be stated twice. */
+static bool take_region_or_country(struct scan *scan, unsigned at)
 {
-    for (token_set left = scan->free; left; left &= ~token_bit(set_last(left))) {
-        unsigned at = set_last(left);
-        struct token *token = &scan->tokens[at];
-        if (!(token->classes & (OF_CLASS(REGION) | OF_CLASS(COUNTRY))) || !is_past_street(scan, at))
-            return;
-        if (repeats(scan, at, ROLE_REGION, CLASS_REGION) && !is_only_place(scan, at)) {
-            scan_drop(scan, at);
-        } else if (token->classes & OF_CLASS(COUNTRY) && !(scan->stated & OF_ROLE(REGION))) {
-            token_standardise(token, CLASS_COUNTRY);
-            if (scan->stated & OF_ROLE(COUNTRY) &&
-                token->text != scan->tokens[set_first(scan->roles[ROLE_COUNTRY])].text) {
-                *token = (struct token){token->lexeme->text,
-                                        token->lexeme,
-                                        token->classes,
-                                        token->lexeme->size,
-                                        token->marks,
-                                        SHAPE_WORD,
-                                        0};
-                return;
-            }
-            scan->roles[ROLE_COUNTRY] = 0;
-            scan_assign(scan, at, ROLE_COUNTRY);
-        } else if (token->classes & OF_CLASS(REGION) && !(scan->stated & OF_ROLE(REGION)) &&
-                   !is_only_place(scan, at)) {
-            token_standardise(token, CLASS_REGION);
-            scan_assign(scan, at, ROLE_REGION);
-        } else {
-            return;
-        }
+    struct token *token = &scan->tokens[at];
+    bool country = token->classes & OF_CLASS(COUNTRY) && !(scan->stated & OF_ROLE(REGION));
+    unsigned class = country ? CLASS_COUNTRY : CLASS_REGION;
+    enum role role = country ? ROLE_COUNTRY : ROLE_REGION;
+    if (!(token->classes >> class & 1) || !is_past_street(scan, at) || (!country && is_only_place(scan, at)))
+        return false;
+    if (repeats(scan, at, role, class)) {
+        scan_drop(scan, at);
+        return true;
     }
+    if (scan->stated >> role & 1)
+        return false;
+    token_standardise(token, class);
+    scan_assign(scan, at, role);
+    return true;
 }
 
 void scan_locality(struct scan *scan)
@@ -200,6 +200,5 @@ void scan_locality(struct scan *scan)
          left &= ~token_bit(set_last(left)))
         if (is_postcode(scan, set_last(left)))
             take_postcode(scan, set_last(left));
-    if (scan->classes & (OF_CLASS(REGION) | OF_CLASS(COUNTRY)))
-        take_regions(scan);
+    while (scan->free && take_region_or_country(scan, set_last(scan->free))) continue;
 }

@@ -116,6 +116,17 @@ static inline bool span_equal(struct span a, struct span b)
            (a.size <= 8 || !memcmp(a.text + 8, b.text + 8, a.size - 8));
 }
 
+/* Puts the shorter first, and of equals the lesser, so that what follows treats a pair alike in either order.
+ */
+static inline void spans_order(struct span *a, struct span *b)
+{
+    if (a->size < b->size || (a->size == b->size && memcmp(a->text, b->text, a->size) <= 0))
+        return;
+    struct span first = *b;
+    *b = *a;
+    *a = first;
+}
+
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint64_t)(byte))
 
 /* Whether any byte lies from `low` to `high`, which are ASCII and not 0. Tests eight at a time. */

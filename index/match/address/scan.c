@@ -1,5 +1,7 @@
 #include "index/match/address/scan.h"
 
+#include <assert.h>
+
 #define SCRATCH_SLACK 32
 #define SHORTEST_RESPELLED 6
 
@@ -18,8 +20,7 @@ void scan_extend(struct scan *scan, struct token *token, char separator, const c
 {
     char *end = scan->scratch + scan->scratch_used;
     /* The limits on tokens and bytes keep well within the scratch. */
-    if (scan->scratch_used + token->size + size + SCRATCH_SLACK > sizeof scan->scratch)
-        __builtin_trap();
+    assert(scan->scratch_used + token->size + size + SCRATCH_SLACK <= sizeof scan->scratch);
     if (!scan->scratch_used || token->text + token->size != end) {
         memcpy(end, token->text, token->size);
         token->text = end;

@@ -62,7 +62,7 @@ struct scan {
 
 static inline token_set token_bit(unsigned at)
 {
-    return (token_set)1 << at;
+    return (token_set)1 << at % 64;
 }
 
 /* From `start` up to, not with, `end`. */

@@ -72,7 +72,8 @@ static unsigned count_letters(struct span word)
 
 static struct wording by_spelling(struct span a, struct span b)
 {
-    unsigned letters = count_letters(a.size < b.size ? a : b);
+    spans_order(&a, &b);
+    unsigned letters = count_letters(a);
     unsigned limit = letters * TYPO_PER_LETTER < FARTHEST_TYPO ? letters * TYPO_PER_LETTER : FARTHEST_TYPO;
     /* Each character of the East Asian scripts is a word or a syllable. */
     if (letters < 3 || (uint8_t)a.text[0] >= 0xE3 || has_digit(a) || has_digit(b))
@@ -198,6 +199,7 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
         return (struct wording){.kinship = KIN_SAME};
     if (is_one_word(a_text) && is_one_word(b_text))
         return compare_words(profile, a_text, b_text);
+    spans_order(&a_text, &b_text);
     struct name a, b;
     if (!a_text.size || !b_text.size || !split(&a, a_text) || !split(&b, b_text))
         return (struct wording){.kinship = KIN_NONE};
