@@ -71,7 +71,8 @@ static bool follows_house(const struct scan *scan, unsigned at)
 static bool precedes_town(const struct scan *scan, unsigned at)
 {
     const struct token *next = &scan->tokens[at + 1];
-    return scan->tokens[at].size == SHORTEST_POSTCODE && set_has(scan->breaks & scan->free & scan->words, at + 1) &&
+    return scan->tokens[at].size == SHORTEST_POSTCODE &&
+           set_has(scan->breaks & scan->free & scan->words, at + 1) &&
            !(next->classes & (OF_CLASS(REGION) | OF_CLASS(COUNTRY)));
 }
 
@@ -80,10 +81,13 @@ static bool is_houseless_postcode(const struct scan *scan, unsigned at)
 {
     const struct token *token = &scan->tokens[at], *previous = token - 1;
     bool past_first_segment = scan->breaks & token_range(2, at);
-    bool past_town = at > 2 && scan->types & token_range(2, at - 1) && !(scan->tokens[1].classes & OF_CLASS(LEADING_TYPE));
+    bool past_town =
+        at > 2 && scan->types & token_range(2, at - 1) && !(scan->tokens[1].classes & OF_CLASS(LEADING_TYPE));
     if (past_first_segment || past_town)
-        return token->digits >= 5 || (token->digits == 4 && !(previous->classes & (ANY_TYPE | OF_CLASS(DIRECTION))));
-    return token->digits >= 5 && (scan_continues(scan, at + 1) || (at > 2 && previous->classes & OF_CLASS(REGION)));
+        return token->digits >= 5 ||
+               (token->digits == 4 && !(previous->classes & (ANY_TYPE | OF_CLASS(DIRECTION))));
+    return token->digits >= 5 &&
+           (scan_continues(scan, at + 1) || (at > 2 && previous->classes & OF_CLASS(REGION)));
 }
 
 static bool is_postcode(const struct scan *scan, unsigned at)
@@ -147,7 +151,8 @@ static bool is_past_street(const struct scan *scan, unsigned at)
         return false;
     /* The street has no type: "30 Broadway, Denver Colorado", "30 Broadway Denver CO". */
     unsigned start = scan_run_start(scan, at);
-    bool after_house = scan->numbers & scan->free & token_range(0, start) && !set_has(scan->numbers, start - 1);
+    bool after_house =
+        scan->numbers & scan->free & token_range(0, start) && !set_has(scan->numbers, start - 1);
     if (after_house && !(scan->numbers & token_range(start, at)))
         return true;
     return token->size <= 3 && at > 3 && !(token[-1].classes & (OF_CLASS(ARTICLE) | OF_CLASS(LEADING_TYPE)));
@@ -200,5 +205,6 @@ void scan_locality(struct scan *scan)
          left &= ~token_bit(set_last(left)))
         if (is_postcode(scan, set_last(left)))
             take_postcode(scan, set_last(left));
-    while (scan->free && take_region_or_country(scan, set_last(scan->free))) continue;
+    while (scan->free && take_region_or_country(scan, set_last(scan->free)))
+        continue;
 }

@@ -21,7 +21,8 @@ static bool is_identifier(const struct scan *scan, unsigned at)
         return true;
     if (token[1].marks & MARK_APOSTROPHE || token[1].classes & OF_CLASS(STREET_TYPE))
         return false;
-    const uint32_t taken = ANY_TYPE | LABELS | OF_CLASS(ARTICLE) | OF_CLASS(POSITION) | OF_CLASS(FLOOR_NAME) | OF_CLASS(STREET_ENDING);
+    const uint32_t taken = ANY_TYPE | LABELS | OF_CLASS(ARTICLE) | OF_CLASS(POSITION) | OF_CLASS(FLOOR_NAME) |
+                           OF_CLASS(STREET_ENDING);
     return token_is_letter(token) || (token->size == 2 && !(token->classes & taken));
 }
 
