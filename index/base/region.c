@@ -40,6 +40,22 @@ void region_reserve(struct region *region, size_t capacity)
     region->capacity = size - REGION_SLACK;
 }
 
+struct pages region_pages_ahead(const struct region *region)
+{
+    size_t gap = -((uintptr_t)region->base + region->used) % HUGE_PAGE, start = region->used + gap;
+    if (region->expected > start)
+        return (struct pages){region->base + start, region->expected - start};
+    if (region->used < HUGE_PAGE || gap > HUGE_PAGE / 2 ||
+        start + HUGE_PAGE > region->capacity + REGION_SLACK)
+        return (struct pages){0};
+    return (struct pages){region->base + start, HUGE_PAGE};
+}
+
+void pages_populate(struct pages pages)
+{
+    (void)madvise(pages.start, pages.size, MADV_POPULATE_WRITE);
+}
+
 void region_free(struct region *region)
 {
     if (region->base) {

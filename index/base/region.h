@@ -18,6 +18,7 @@ struct memory {
 struct region {
     char *base;
     size_t used, capacity;
+    size_t expected; /* a size within `capacity` that it will soon jump to, if more than `used` */
     struct memory *memory;
 };
 
@@ -42,6 +43,16 @@ static inline struct region region_empty(struct memory *memory)
 
 void region_reserve(struct region *region, size_t capacity);
 void region_free(struct region *region);
+
+struct pages {
+    void *start;
+    size_t size;
+};
+
+/* The untouched pages that appending will soon reach, if any. */
+struct pages region_pages_ahead(const struct region *region);
+/* Has the kernel clear them now. Any thread may: no byte changes, even if the region has moved since. */
+void pages_populate(struct pages pages);
 _Noreturn void memory_exhausted(struct memory *memory);
 
 /* The new bytes are zero unless `used` was lowered before. */

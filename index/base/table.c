@@ -30,13 +30,17 @@ static inline void spread(struct table *table, uint64_t old_slots, struct region
     }
 }
 
-/* In place, so that memory never holds two copies. Small tables grow fast to save time, large ones slowly to
- * save space. */
-void table_grow(struct table *table, size_t width)
+/* It grows at three quarters full, in place, so that memory never holds two copies. Small tables grow fast to
+ * save time, large ones slowly to save space. */
+void table_make_room(struct table *table, size_t width)
 {
     uint64_t slots = table_header(table)->slots, more = slots < LARGE_SLOTS ? slots : slots / 2;
     if (slots + more > UINT32_MAX)
         memory_exhausted(table->region.memory);
+    table->region.expected = table->region.used + more * width;
+    region_reserve(&table->region, table->region.expected);
+    if (table_header(table)->filled * 4 < slots * 3)
+        return;
     region_append(&table->region, more * width);
     table_header(table)->slots += more;
 

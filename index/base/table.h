@@ -89,15 +89,16 @@ static inline void table_prefetch(const struct table *table, uint64_t key, size_
 }
 
 void table_init(struct table *table, struct memory *memory, size_t width);
-void table_grow(struct table *table, size_t width);
+/* For a table that is nearly full. Slots may move. */
+void table_make_room(struct table *table, size_t width);
 /* Other slots may move. */
 void table_remove(struct table *table, void *slot, size_t width);
 
 /* Returns a new slot with the key set and the rest zero. Other slots may move. */
 static inline void *table_insert(struct table *table, uint64_t key, size_t width)
 {
-    if (table_header(table)->filled * 4 >= table_header(table)->slots * 3)
-        table_grow(table, width);
+    if (table_header(table)->filled * 32 >= table_header(table)->slots * 23)
+        table_make_room(table, width);
     table_header(table)->filled++;
     void *slot = table_home(table, key, width);
     while (table_key(slot, width))

@@ -10,6 +10,7 @@
 #define SPAN_GROUPS 128
 #define FEWEST_GROUPS 4 /* fewer take less time than waking a thread */
 #define SHARE_SCALE 1024
+#define MOST_REGIONS 32
 
 struct lookahead {
     pthread_t thread;
@@ -20,6 +21,8 @@ struct lookahead {
     const canond_dictionary *dictionary;
     const canond_input *inputs;
     size_t count, groups;
+    struct pages ahead[MOST_REGIONS]; /* clearing fresh memory is work that it can take over too */
+    size_t ahead_count;
     size_t taken; /* by the deciding thread alone */
 
     _Alignas(64) atomic_size_t claimed;
@@ -53,6 +56,8 @@ static void *work(void *context)
         }
         pthread_mutex_unlock(&lookahead->lock);
         read_span(lookahead);
+        for (size_t i = 0; i < lookahead->ahead_count; i++)
+            pages_populate(lookahead->ahead[i]);
         pthread_mutex_lock(&lookahead->lock);
         lookahead->working = false;
         pthread_cond_broadcast(&lookahead->changed);
@@ -81,6 +86,14 @@ void lookahead_note(canond_dictionary *d, size_t unknown, size_t count)
     d->workspace->unknown_share = (7 * d->workspace->unknown_share + SHARE_SCALE * unknown / count) / 8;
 }
 
+static void note_pages_ahead(void *context, struct region *region)
+{
+    struct lookahead *lookahead = context;
+    struct pages pages = region_pages_ahead(region);
+    if (pages.size && lookahead->ahead_count < MOST_REGIONS)
+        lookahead->ahead[lookahead->ahead_count++] = pages;
+}
+
 size_t lookahead_start(canond_dictionary *d, const canond_input *inputs, size_t count)
 {
     struct workspace *workspace = d->workspace;
@@ -93,7 +106,8 @@ size_t lookahead_start(canond_dictionary *d, const canond_input *inputs, size_t 
     lookahead->inputs = inputs;
     lookahead->count = count < (size_t)SPAN_GROUPS * GROUP_SIZE ? count : (size_t)SPAN_GROUPS * GROUP_SIZE;
     lookahead->groups = (lookahead->count + GROUP_SIZE - 1) / GROUP_SIZE;
-    lookahead->taken = 0;
+    lookahead->taken = lookahead->ahead_count = 0;
+    dictionary_regions(d, note_pages_ahead, lookahead);
     atomic_store(&lookahead->claimed, 0);
     for (size_t i = 0; i < lookahead->groups; i++)
         atomic_store_explicit(&lookahead->ready[i], false, memory_order_relaxed);
