@@ -92,6 +92,26 @@ static inline bool bytes_equal(canond_bytes a, canond_bytes b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/* Whether `text` has a byte below `least` (at most 128), or one of the ASCII `marks`. Eight bytes at a time.
+ */
+static inline bool bytes_hold_any(canond_bytes text, uint8_t least, const char *marks, size_t mark_count)
+{
+    const uint64_t each_byte = UINT64_MAX / 0xFF;
+    uint64_t word = each_byte * 0xFF, found = 0;
+    for (size_t at = 0; at < text.size; at += sizeof word) {
+        if (text.size < sizeof word)
+            memcpy(&word, text.data, text.size);
+        else
+            memcpy(&word, text.data + (at + sizeof word < text.size ? at : text.size - sizeof word),
+                   sizeof word);
+        found |= (word - each_byte * least) & ~word;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < mark_count; i++)
+            found |= ((word ^ each_byte * (uint8_t)marks[i]) - each_byte) & ~word;
+    }
+    return found & each_byte * 0x80;
+}
+
 static inline bool bytes_start_with(canond_bytes bytes, const char *start)
 {
     return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;

@@ -98,14 +98,9 @@ char *csv_unquote(char *to, const struct csv_cell *cell)
 /* Every separator counts, since a spreadsheet may split at another than ours. */
 static bool needs_quotes(canond_bytes text, char separator)
 {
-    static const bool special[256] = {['"'] = 1, [','] = 1, [';'] = 1, ['\t'] = 1, ['\r'] = 1, ['\n'] = 1};
-    if (text.size && (text.data[0] == ' ' || text.data[text.size - 1] == ' '))
-        return true;
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] == separator ||
-            (special[(uint8_t)text.data[i]] && (separator != '\t' || text.data[i] != ',')))
-            return true;
-    return false;
+    const char marks[] = {'"', ';', separator, separator == '\t' ? ';' : ','};
+    return *text.data == ' ' || text.data[text.size - 1] == ' ' ||
+           bytes_hold_any(text, '\r' + 1, marks, sizeof marks);
 }
 
 /* Apostrophes are skipped, so that text which looks guarded already gets a guard too. */

@@ -1,4 +1,6 @@
-/* The syntax of CSV. Rows go back out byte for byte, which needs offsets that libcsv does not give. */
+/* The syntax of CSV. libcsv copies each byte through a state machine, which alone takes a file of mostly
+ * known strings past 1.5 times the cost of plain lines. Here cells are found with memchr, and stay where they
+ * are. */
 #ifndef CANOND_FILES_CSV_H
 #define CANOND_FILES_CSV_H
 

@@ -5,6 +5,7 @@
 
 #include "connectors/error.h"
 #include "connectors/files/format.h"
+#include "connectors/files/notes.h"
 #include "connectors/records/records.h"
 
 #define MOST_LISTED 300 /* bytes of member names in a message */
@@ -13,6 +14,7 @@ struct reader {
     struct record_field fields[2]; /* the second reads the extra as its scope, which may be a number */
     struct record_layout layout;
     record_batch *records;
+    FILE *notes; /* NULL where each reading parses */
     struct record_strings strings;
     struct buffer scoped; /* the inputs again, with the layout's scope */
     struct buffer first_record;
@@ -25,6 +27,7 @@ static void free_reader(void *context)
 {
     struct reader *reader = context;
     record_batch_free(reader->records);
+    notes_close(reader->notes);
     buffer_free(&reader->scoped);
     buffer_free(&reader->first_record);
     free(reader);
@@ -86,11 +89,18 @@ static bool check_paths(struct table *table, canond_error *error)
 static bool start(struct table *table, canond_error *error)
 {
     struct table_layout *layout = &table->layout;
-    if (table->reader)
+    struct reader *reader = table->reader;
+    if (reader) {
+        reader->notes = notes_rewind(reader->notes);
         return true;
+    }
     if (layout->field_count == 0)
         return error_set(error, "%s: choose a member with --field", table_name(table));
-    struct reader *reader = table->reader = calloc(1, sizeof *reader);
+    for (size_t i = 0; layout->one_string_a_row && i < layout->field_count; i++)
+        if (strstr(layout->fields[i], "[]"))
+            return error_set(error, "%s: a row gives one string, so choose an element of \"%s\", as in [0]",
+                             table_name(table), layout->fields[i]);
+    reader = table->reader = calloc(1, sizeof *reader);
     if (!reader)
         return error_set(error, "out of memory");
     memcpy(reader->unseen, layout->fields, sizeof layout->fields);
@@ -105,6 +115,8 @@ static bool start(struct table *table, canond_error *error)
         (struct record_field){.paths = paths, .name = "extra", .scope = layout->extras[0], .dictionary = 1};
     reader->layout =
         (struct record_layout){.fields = reader->fields, .field_count = layout->extra_count ? 2 : 1};
+    if (table->rewindable && layout->field_count == 1 && layout->extra_count == 0)
+        reader->notes = notes_open();
     reader->records = record_batch_new(&reader->layout, error);
     return reader->records != NULL;
 }
@@ -121,6 +133,20 @@ static bool is_blank(canond_bytes text)
     return text.size == 0;
 }
 
+static enum record_status add_record(struct table *table, canond_bytes text, struct record_fault *fault)
+{
+    struct reader *reader = table->reader;
+    canond_input input;
+    if (reader->notes && table->source.rewound && notes_next(reader->notes, text, &input))
+        return record_batch_add_plain(reader->records, text, input);
+    enum record_status status = record_batch_add(reader->records, text, 0, fault);
+    if (reader->notes && !table->source.rewound)
+        notes_add(reader->notes, text,
+                  status == RECORD_ACCEPTED && record_batch_last_is_plain(reader->records, &input) ? &input
+                                                                                                   : NULL);
+    return status;
+}
+
 static enum take take(struct table *table, canond_bytes text, size_t *size, canond_error *error)
 {
     struct reader *reader = table->reader;
@@ -132,7 +158,7 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     if (is_blank(row->text))
         return TAKE_DONE;
     struct record_fault fault;
-    enum record_status status = record_batch_add(reader->records, row->text, 0, &fault);
+    enum record_status status = add_record(table, row->text, &fault);
     if (status == RECORD_ACCEPTED) {
         row->kind = ROW_DATA;
         note_record(reader, row->text);

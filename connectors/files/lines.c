@@ -10,26 +10,12 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     return taken;
 }
 
-/* Eight bytes at a time; a short text is left to the caller's loop. */
-static bool may_hold_breaks(canond_bytes text)
-{
-    const uint64_t each_byte = UINT64_MAX / 0xFF;
-    uint64_t word, low = 0;
-    if (text.size < sizeof word)
-        return true;
-    for (size_t at = 0; at < text.size; at += sizeof word) {
-        memcpy(&word, text.data + (at + sizeof word < text.size ? at : text.size - sizeof word), sizeof word);
-        low |= (word - each_byte * ('\r' + 1)) & ~word;
-    }
-    return low & each_byte * 0x80;
-}
-
 /* Tabs and line breaks become spaces, or they would shift the columns and rows. */
 static void append_cell(struct buffer *out, canond_bytes text)
 {
     size_t start = out->size;
     buffer_append_bytes(out, text);
-    if (!may_hold_breaks(text))
+    if (!bytes_hold_any(text, '\r' + 1, NULL, 0))
         return;
     for (size_t i = start; i < out->size; i++)
         if (out->data[i] == '\t' || out->data[i] == '\n' || out->data[i] == '\r')

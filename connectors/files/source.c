@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,15 +28,14 @@ static bool fail_to_spool(canond_error *error)
                      spool_folder());
 }
 
-static bool open_spool(struct source *source, canond_error *error)
+int source_temporary_file(void)
 {
-    char *path;
-    if (asprintf(&path, "%s/canond.XXXXXX", spool_folder()) < 0)
-        return error_set(error, "out of memory");
-    source->spool = mkostemp(path, O_CLOEXEC);
-    bool opened = (source->spool >= 0 && unlink(path) == 0) || fail_to_spool(error);
-    free(path);
-    return opened;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/canond.XXXXXX", spool_folder());
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor >= 0)
+        (void)unlink(path);
+    return descriptor;
 }
 
 bool source_open(struct source *source, const char *path, const char *encoding, bool rewindable,
@@ -57,7 +57,7 @@ bool source_open(struct source *source, const char *path, const char *encoding, 
     }
     if (!S_ISREG(file.st_mode)) {
         (void)fcntl(source->descriptor, F_SETPIPE_SZ, (int)READ_SIZE);
-        return !rewindable || open_spool(source, error);
+        return !rewindable || (source->spool = source_temporary_file()) >= 0 || fail_to_spool(error);
     }
     source->origin = lseek(source->descriptor, 0, SEEK_CUR);
     source->total = file.st_size > source->origin ? (uint64_t)(file.st_size - source->origin) : 0;

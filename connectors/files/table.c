@@ -185,13 +185,10 @@ static bool rewind_table(struct table *table, canond_error *error)
 bool table_start(struct table *table, const struct table_layout *layout, struct buffer *out,
                  canond_error *error)
 {
-    static const struct format *const formats[] = {[TABLE_LINES] = &lines_format,
-                                                   [TABLE_CSV] = &csv_format,
-
-                                                   [TABLE_JSONL] = &jsonl_format};
+    static const struct format *const formats[] = {
+        [TABLE_LINES] = &lines_format, [TABLE_CSV] = &csv_format, [TABLE_JSONL] = &jsonl_format};
     bool again = table->format != NULL;
     table->format = formats[layout->format];
-
     table->layout = *layout;
     table->out = out;
     table->line = 1;
@@ -262,7 +259,6 @@ bool table_read(struct table *table, struct table_batch *batch, canond_error *er
     while (!table->strings) {
         /* The rows before a bad one are given first, and the next call meets it again. */
         enum take taken = take_rows(table, error);
-
         if (table->row_count > 0 || (taken == TAKE_NEEDS_TEXT && table->source.ended))
             break;
         if (taken == TAKE_NEEDS_TEXT && table->out && table->out->size && source_would_wait(&table->source)) {

@@ -16,7 +16,6 @@
 enum table_format {
     TABLE_LINES,
     TABLE_CSV,
-
     TABLE_JSONL,
 };
 

@@ -231,6 +231,39 @@ canond_input record_batch_input(const record_batch *batch, size_t record, size_t
     return input_of(batch, held, &(struct found){.scope = held->scope});
 }
 
+bool record_batch_last_is_plain(const record_batch *batch, canond_input *input)
+{
+    const struct record *record = batch_record(batch, record_batch_count(batch) - 1);
+    const struct planned_field *field = batch->plan.fields;
+    if (record->found_count != 1 || batch_found(batch, record, 0)->field != 0 || field->anchor->arrays ||
+        field->options->replace || record->splice.replaced.start + 1 != record->value.size)
+        return false;
+    *input = input_of(batch, record, batch_found(batch, record, 0));
+    return true;
+}
+
+static struct span keep_text(record_batch *batch, canond_bytes text)
+{
+    struct span span = {(uint32_t)batch->text.size, (uint32_t)text.size};
+    buffer_append_bytes(&batch->text, text);
+    return span;
+}
+
+enum record_status record_batch_add_plain(record_batch *batch, canond_bytes value, canond_input input)
+{
+    struct record record = {.value = value,
+                            .first_text = (uint32_t)batch->text.size,
+                            .first_found = (uint32_t)BUFFER_COUNT(&batch->found, struct found),
+                            .found_count = 1,
+                            .splice.replaced.start = (uint32_t)value.size - 1};
+    struct found found = {.string = keep_text(batch, input.string)};
+    found.scope = keep_text(batch, input.scope);
+    buffer_append(&batch->found, &found, sizeof found);
+    buffer_append(&batch->records, &record, sizeof record);
+    return batch->text.failed || batch->found.failed || batch->records.failed ? RECORD_NO_MEMORY
+                                                                              : RECORD_ACCEPTED;
+}
+
 struct record_strings record_batch_strings(record_batch *batch, unsigned dictionary)
 {
     struct sheet *sheet = &batch->sheets[dictionary];

@@ -97,6 +97,11 @@ enum record_status record_batch_add(record_batch *batch, canond_bytes value, int
                                     struct record_fault *fault);
 size_t record_batch_count(const record_batch *batch);
 
+/* For a second reading of the same JSON. A plain record ends in its closing brace and has one string, of the
+ * first field, so that it can be added again unparsed. `input` is borrowed until the batch next changes. */
+bool record_batch_last_is_plain(const record_batch *batch, canond_input *input);
+enum record_status record_batch_add_plain(record_batch *batch, canond_bytes value, canond_input input);
+
 /* For routing: the record's first string of `field`, borrowed until the batch next changes. Where it has
  * none, `string` is empty and `scope` is the layout's. */
 canond_input record_batch_input(const record_batch *batch, size_t record, size_t field);
