@@ -15,8 +15,8 @@ struct reader {
     struct header header; /* its columns are the fields, the extras and the scope */
     char separator;       /* for writing */
     size_t field_count;
-    struct buffer header_row;
     bool header_seen;
+    bool ends_in_crlf;    /* the header does */
     struct buffer values; /* joined or unquoted; it never moves while the batch points into it */
     struct csv_row row;
 };
@@ -24,7 +24,6 @@ struct reader {
 static void free_reader(void *context)
 {
     struct reader *reader = context;
-    buffer_free(&reader->header_row);
     buffer_free(&reader->values);
     free(reader);
 }
@@ -43,10 +42,9 @@ static void append_header_row(const struct reader *reader, const struct row *row
 static void append_ending(const struct table *table, const struct row *row)
 {
     const struct reader *reader = table->reader;
-    canond_bytes header = buffer_bytes(&reader->header_row);
     if (row->ending.size)
         buffer_append_bytes(table->out, row->ending);
-    else if (header.size > 1 && memcmp(header.data + header.size - 2, "\r\n", 2) == 0)
+    else if (reader->ends_in_crlf)
         buffer_append_text(table->out, "\r\n");
     else
         buffer_append_byte(table->out, table->newline);
@@ -70,6 +68,7 @@ static bool find_header(struct table *table, struct reader *reader, canond_error
                                        text.size > MOST_HEADER_SEARCH,
                                        table->newline,
                                        layout->separator,
+                                       layout->header_line,
                                        layout->no_header,
                                        names,
                                        count};
@@ -99,8 +98,6 @@ static bool start(struct table *table, canond_error *error)
         reader->separator = reader->header.dialect.separator;
         if (reader->header.column_count == 1) /* then a spreadsheet may have left commas unquoted */
             reader->header.dialect.separator = table->newline;
-        buffer_append(&reader->header_row, source_rest(&table->source).data + reader->header.offset,
-                      reader->header.size);
     }
     reader->header_seen = false;
     while (source_rest(&table->source).size < reader->header.offset + reader->header.size)
@@ -175,20 +172,38 @@ static enum take fit_to_header(const struct table *table, struct row *row, canon
     return TAKE_DONE;
 }
 
-/* Files that were joined repeat it. Where it is one word, only the first can be told from a value. */
-static bool is_header_row(const struct table *table, const struct row *row, size_t size)
+/* Plain TSV has no quoting, so a cell that starts with a quote and a later one that ends with one would
+ * swallow the rows between. They give themselves away by each having the header's width. */
+static bool has_swallowed_rows(const struct reader *reader, canond_bytes text)
 {
-    const struct reader *reader = table->reader;
-    if (reader->header.column_count == 1 && reader->header_seen)
+    const struct header *header = &reader->header;
+    if (reader->row.extra_lines == 0 || !header->dialect.bare_quotes || header->column_count == 1)
         return false;
-    return bytes_equal((canond_bytes){row->text.data, size}, buffer_bytes(&reader->header_row));
+    size_t cells = 1;
+    for (size_t i = 0; i < reader->row.size; i++) {
+        cells += text.data[i] == reader->separator;
+        if (text.data[i] != header->dialect.newline && i + 1 < reader->row.size)
+            continue;
+        if (cells != header->column_count)
+            return false;
+        cells = 1;
+    }
+    return true;
+}
+
+static enum csv_status scan_row(struct reader *reader, canond_bytes text, bool last)
+{
+    struct csv_dialect dialect = reader->header.dialect;
+    enum csv_status status = csv_scan(text, last, dialect, &reader->row);
+    dialect.no_quotes = status == CSV_ROW && has_swallowed_rows(reader, text);
+    return dialect.no_quotes ? csv_scan(text, last, dialect, &reader->row) : status;
 }
 
 static enum take take(struct table *table, canond_bytes text, size_t *size, canond_error *error)
 {
     struct reader *reader = table->reader;
     const struct table_layout *layout = &table->layout;
-    enum csv_status status = csv_scan(text, table->source.ended, reader->header.dialect, &reader->row);
+    enum csv_status status = scan_row(reader, text, table->source.ended);
     if (status != CSV_ROW)
         return status == CSV_INCOMPLETE ? TAKE_NEEDS_TEXT : refuse_syntax(table, status, error);
     *size = reader->row.size;
@@ -207,9 +222,17 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
         return TAKE_REFUSED;
 
     const struct csv_cell *first = reader->row.cells;
-    if (is_header_row(table, row, *size)) {
+    enum header_likeness likeness = header_compare(&reader->header, &reader->row);
+    if (likeness == HEADER_REORDERED) {
+        error_set(error,
+                  "the header stands again with its columns in another order; give each file by itself");
+        return table_refuse(table, error);
+    }
+    /* Where the header is one word, only the first can be told from a value. */
+    if (!reader->header_seen ? reader->header.size > 0 : likeness == HEADER_ALIKE && reader->row.count > 1) {
         row->kind = ROW_HEADER;
         reader->header_seen = true;
+        reader->ends_in_crlf |= bytes_equal(row->ending, bytes_of("\r\n"));
         reader->row.count = 0;
     } else if (reader->row.count == 1 && !first->quoted) {
         row->kind = first->text.size == 0              ? ROW_VERBATIM

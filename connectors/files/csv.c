@@ -47,7 +47,7 @@ static enum csv_status scan_cell(struct scan *scan, struct csv_cell *cell)
     const char *first = scan->at;
     while (first < scan->line_end && *first == ' ')
         first++;
-    if (first < scan->line_end && *first == '"') {
+    if (first < scan->line_end && *first == '"' && !scan->dialect.no_quotes) {
         const char *line_end = scan->line_end;
         size_t extra_lines = scan->extra_lines;
         enum csv_status status = scan_quoted(scan, first, cell);

@@ -12,6 +12,7 @@ struct csv_dialect {
     char separator; /* equal to `newline` where rows have one cell */
     char newline;
     bool bare_quotes; /* as in TSV: a cell that is not properly quoted stands for itself */
+    bool no_quotes;   /* every cell does */
 };
 
 struct csv_cell {

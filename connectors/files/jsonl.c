@@ -9,6 +9,7 @@
 #include "connectors/records/records.h"
 
 #define MOST_LISTED 300 /* bytes of member names in a message */
+#define ONE_OBJECT_A_LINE " (JSON Lines has one whole object on each line)"
 
 struct reader {
     struct record_field fields[2]; /* the second reads the extra as its scope, which may be a number */
@@ -126,11 +127,12 @@ static void begin_batch(struct table *table)
     record_batch_clear(((struct reader *)table->reader)->records);
 }
 
-static bool is_blank(canond_bytes text)
+static size_t indent_of(canond_bytes text)
 {
-    while (text.size && isspace((unsigned char)text.data[text.size - 1]))
-        text.size--;
-    return text.size == 0;
+    size_t indent = 0;
+    while (indent < text.size && isspace((unsigned char)text.data[indent]))
+        indent++;
+    return indent;
 }
 
 static enum record_status add_record(struct table *table, canond_bytes text, struct record_fault *fault)
@@ -155,8 +157,13 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     if (taken != TAKE_DONE)
         return taken;
     row->kind = ROW_VERBATIM;
-    if (is_blank(row->text))
+    size_t indent = indent_of(row->text);
+    if (indent == row->text.size)
         return TAKE_DONE;
+    if (row->text.data[indent] != '{') {
+        error_set(error, "not a JSON object" ONE_OBJECT_A_LINE);
+        return table_refuse(table, error);
+    }
     struct record_fault fault;
     enum record_status status = add_record(table, row->text, &fault);
     if (status == RECORD_ACCEPTED) {
@@ -171,7 +178,7 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     }
     error_set(error, "%s", status == RECORD_NO_MEMORY ? "out of memory" : fault.message);
     if (status == RECORD_REJECTED && strcmp(fault.cause, "invalid_json") == 0)
-        error_set(error, "%s (JSON Lines has one whole object on each line)", error->message);
+        error_set(error, "%s" ONE_OBJECT_A_LINE, error->message);
     return table_refuse(table, error);
 }
 

@@ -113,18 +113,29 @@ static bool skip_mark(struct source *source)
     return marked;
 }
 
-/* Lines end in LF, with or without CRs before it, unless most end in a lone CR. 0: no line has ended yet. */
+/* The last byte of the quoted cell that opens at `at`, or else `at`. */
+static size_t skip_quoted(canond_bytes text, size_t at)
+{
+    if (text.data[at] != '"' || (at && !strchr(",;|\t\r\n\"", text.data[at - 1])))
+        return at;
+    const char *close = memchr(text.data + at + 1, '"', text.size - at - 1);
+    return close ? (size_t)(close - text.data) : at;
+}
+
+/* Lines end in LF, with or without CRs before it, unless most end in a lone CR. 0: no line has ended yet.
+ * Breaks inside quoted cells are often of the other kind, so they have no say. */
 static char judge_newline(canond_bytes text, bool last)
 {
     size_t feeds = 0, returns = 0, run = 0;
-    for (size_t i = 0; i < text.size; i++) {
+    for (size_t i = 0; i < text.size; i = skip_quoted(text, i) + 1) {
         feeds += text.data[i] == '\n';
         returns += text.data[i] != '\n' && text.data[i] != '\r' ? run : 0;
         run = text.data[i] == '\r' ? run + 1 : 0;
     }
+    returns += last ? run : 0;
     if (returns > feeds && (feeds > 0 || returns > 1 || last))
         return '\r';
-    return feeds || last ? '\n' : '\0';
+    return last || memchr(text.data, '\n', text.size) ? '\n' : '\0';
 }
 
 static bool check_is_text(const struct table *table, canond_bytes text, canond_error *error)

@@ -29,6 +29,7 @@ struct table_layout {
     canond_bytes scope;    /* of every row, where there is no scope field */
     bool one_string_a_row; /* even in JSON Lines, where a path may lead to several or none */
     char separator;        /* of CSV; 0 to look for it */
+    size_t header_line;    /* 0 to look for it */
     bool no_header;        /* columns go by number */
 
     double min_confidence; /* below it, the answer is `unmatched` */

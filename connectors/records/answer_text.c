@@ -8,7 +8,10 @@ void buffer_append_json_string(struct buffer *out, canond_bytes text)
     if (!end)
         return;
     *end++ = '"';
-    for (size_t i = 0; i < text.size; i++) {
+    size_t plain = bytes_hold_any(text, 0x20, "\"\\", 2) ? 0 : text.size;
+    if (plain)
+        end = mempcpy(end, text.data, plain);
+    for (size_t i = plain; i < text.size; i++) {
         unsigned char byte = (unsigned char)text.data[i];
         if (byte < 0x20) {
             end = mempcpy(end, byte < 0x10 ? "\\u000" : "\\u001", ESCAPE_SIZE - 1);

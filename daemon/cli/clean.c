@@ -106,13 +106,9 @@ static bool open_dictionary(struct cleaning *cleaning, canond_error *error)
 
 static void print_summary(const struct cleaning *cleaning)
 {
-    struct table_progress progress = table_progress(cleaning->table);
     canond_statistics statistics = canond_statistics_get(cleaning->engine);
-    (void)fprintf(stderr,
-                  "%" PRIu64 " strings in %.1f s, %" PRIu64
-                  " of them with no cluster; the dictionary has %" PRIu64 " spellings in %" PRIu64
-                  " clusters\n",
-                  progress.answers, progress_seconds(&cleaning->progress), progress.unmatched,
+    input_print_summary(cleaning->table, &cleaning->progress);
+    (void)fprintf(stderr, "; the dictionary has %" PRIu64 " spellings in %" PRIu64 " clusters\n",
                   statistics.strings, statistics.clusters);
 }
 

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "daemon/cli/help.h"
 
@@ -212,7 +213,8 @@ static int dispatch(const struct command *const *commands, int argc, char **argv
 int command_main(const struct command *const *commands, int argc, char **argv)
 {
     int status = dispatch(commands, argc, argv);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS)
+    /* A network file system may tell of a full disk only when the file is closed. */
+    if ((fflush(stdout) != 0 || ferror(stdout) || close(dup(STDOUT_FILENO)) != 0) && status == EXIT_SUCCESS)
         return command_fail("cannot write the output: %m");
     return status;
 }

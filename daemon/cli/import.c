@@ -278,6 +278,11 @@ static int run(const struct arguments *arguments)
     canond_error error;
     status = check(arguments, &importing, &error) ? target_run(arguments, TARGET_CREATE, import, &importing)
                                                   : command_fail("%s", error.message);
+    /* A bare list would lose its first entry, and no output would show it. */
+    if (status == EXIT_SUCCESS && importing.kind == LIST_MASTERS && importing.layout.format == TABLE_CSV &&
+        !input_has_fields(&importing.layout))
+        command_notice(
+            "the first row was taken for a header; if it is an entry, import again with --no-header");
     if (status == EXIT_SUCCESS)
         printf("imported %" PRIu64 " row%s\n", importing.rows, importing.rows == 1 ? "" : "s");
     drop_documents(&importing);

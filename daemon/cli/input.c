@@ -2,13 +2,20 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+
+bool input_has_fields(const struct table_layout *layout)
+{
+    return layout->field_count || layout->separator || layout->header_line || layout->no_header;
+}
 
 int input_layout(const struct arguments *arguments, struct table_layout *layout)
 {
     *layout = (struct table_layout){.scope_field = argument_text(arguments, "scope-field", NULL),
                                     .scope = bytes_of(argument_text(arguments, "scope", NULL)),
+                                    .header_line = argument_number(arguments, "header-line", 0),
                                     .no_header = argument_given(arguments, "no-header"),
                                     .details = argument_given(arguments, "details")};
     if (argument_at(arguments, "field", TABLE_MAX_FIELDS))
@@ -23,14 +30,16 @@ int input_layout(const struct arguments *arguments, struct table_layout *layout)
         return command_misuse(arguments, "--scope: %s", fault);
     if (layout->field_count == 0 && (layout->scope_field || argument_given(arguments, "id")))
         return command_misuse(arguments, "--%s needs --field", layout->scope_field ? "scope-field" : "id");
-    if (layout->field_count && strcmp(argument_text(arguments, "format", ""), "lines") == 0)
-        return command_misuse(arguments, "lines have no fields; use --format csv, tsv or jsonl");
 
     const char *separator = argument_text(arguments, "separator", "");
+    if (strcmp(separator, "\\t") == 0 || strcasecmp(separator, "tab") == 0)
+        separator = "\t";
     if (strlen(separator) > 1 || (*separator && *separator != '\t' &&
                                   (!ispunct((unsigned char)*separator) || strchr("\"'.+", *separator))))
-        return command_misuse(arguments, "--separator takes one punctuation mark, such as ';'");
+        return command_misuse(arguments, "--separator takes one punctuation mark, such as ';', or tab");
     layout->separator = *separator;
+    if (input_has_fields(layout) && strcmp(argument_text(arguments, "format", ""), "lines") == 0)
+        return command_misuse(arguments, "lines have no fields; use --format csv, tsv or jsonl");
 
     char *end;
     const char *floor = argument_text(arguments, "min-confidence", "0");
@@ -38,6 +47,15 @@ int input_layout(const struct arguments *arguments, struct table_layout *layout)
     if (*end || !(layout->min_confidence >= 0 && layout->min_confidence <= 1))
         return command_misuse(arguments, "--min-confidence takes a number from 0 to 1, not \"%s\"", floor);
     return EXIT_SUCCESS;
+}
+
+/* An array is no JSON Lines, but that reader has the better words for it. */
+static bool starts_like_json(canond_bytes text)
+{
+    size_t at = 0;
+    while (at < text.size && (text.data[at] == '[' || isspace((unsigned char)text.data[at])))
+        at++;
+    return at < text.size && text.data[at] == '{';
 }
 
 bool input_choose_format(const struct arguments *arguments, struct table *table, struct table_layout *layout,
@@ -61,11 +79,11 @@ bool input_choose_format(const struct arguments *arguments, struct table *table,
         return true;
     }
     canond_bytes text;
-    if (layout->field_count == 0)
+    if (!input_has_fields(layout))
         return true;
     if (!table_peek(table, &text, error))
         return false;
-    layout->format = text.size && *text.data == '{' ? TABLE_JSONL : TABLE_CSV;
+    layout->format = starts_like_json(text) ? TABLE_JSONL : TABLE_CSV;
     return true;
 }
 
@@ -78,4 +96,11 @@ void input_warn(const struct table *table)
                      " in all)",
                      table_name(table), progress.first_too_long_line, CANOND_MAX_STRING, CANOND_MAX_SCOPE,
                      progress.too_long);
+}
+
+void input_print_summary(const struct table *table, const struct progress *progress)
+{
+    struct table_progress counts = table_progress(table);
+    (void)fprintf(stderr, "%" PRIu64 " strings in %.1f s, %" PRIu64 " of them with no cluster",
+                  counts.answers, progress_seconds(progress), counts.unmatched);
 }

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "daemon/cli/input.h"
@@ -28,6 +29,10 @@ static bool work(const struct arguments *arguments, struct client *client, void 
                 pass_run(&pass, looking->table, &looking->layout, &progress, error);
     if (done)
         input_warn(looking->table);
+    if (done && progress.on_terminal && arguments->operand_count == 0) {
+        input_print_summary(looking->table, &progress);
+        (void)fputc('\n', stderr);
+    }
     table_close(looking->table);
     return done;
 }
@@ -38,8 +43,9 @@ static int run(const struct arguments *arguments)
     int status = input_layout(arguments, &looking.layout);
     if (status != EXIT_SUCCESS)
         return status;
-    if (arguments->operand_count && (looking.layout.field_count || argument_given(arguments, "encoding") ||
-                                     strcmp(argument_text(arguments, "format", "lines"), "lines") != 0))
+    if (arguments->operand_count &&
+        (input_has_fields(&looking.layout) || argument_given(arguments, "encoding") ||
+         strcmp(argument_text(arguments, "format", "lines"), "lines") != 0))
         return command_misuse(arguments,
                               "--format, --field and --encoding are for standard input, not for STRING");
     for (size_t i = 0; i < arguments->operand_count; i++) {

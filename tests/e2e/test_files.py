@@ -123,13 +123,17 @@ def test_a_full_disk_or_closed_pipe_is_an_error(clean):
             assert done.returncode == 1 and "cannot write the output" in done.stderr
 
 
-def test_only_a_terminal_gets_a_summary(clean):
+def test_only_a_terminal_gets_a_summary(canond, clean, tmp_path):
     assert clean(input="\n".join(NAMES)).stderr == ""
     ours, theirs = pty.openpty()
-    clean(input="\n".join(NAMES), stderr=theirs)
-    summary = os.read(ours, 1000).decode()
-    os.close(ours), os.close(theirs)
+    clean("--state", tmp_path, input="\n".join(NAMES), stderr=theirs)
+    canond("lookup", "--state", tmp_path, input="Zebra\n", stderr=theirs)
+    os.write(theirs, b"end\n")
+    with open(ours) as terminal:
+        summary, lookup_summary = iter(terminal.readline, "end\n")
+    os.close(theirs)
     assert "7 strings" in summary and "5 spellings in 3 clusters" in summary
+    assert "1 of them with no cluster" in lookup_summary
 
 
 @pytest.mark.parametrize(
@@ -165,6 +169,48 @@ def test_ragged_and_empty_rows_keep_the_answers_in_their_columns(clean):
     assert rows[5] == rows[0] and {len(row) for row in rows} == {0, 8}
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "answers"),
+    [
+        (",name\n0,Acme\n1,Name\n", [], ["Acme", "Name"]),
+        ("Made by,Ann\nMade on,Monday\n\nid,name\n1,Acme\n", [], ["Acme"]),
+        ("Made by,Ann\nMade on,Monday\nid,name\n1,Acme\n", ["--header-line", 3], ["Acme"]),
+        ("title\n" * 60 + "id,name\n1,Acme\n", ["--header-line", 61], ["Acme"]),
+        ("name\nAcme\nBrand, Name\n", ["--header-line", 1], ["Acme", "Brand, Name"]),
+        ('name,id\nAcme,1\n"NAME","ID"\r\nBeta,2\n', [], ["Acme", "Beta"]),
+        ('name,note\r\nAcme,"a\rb\rc\rd\re"\r\nBeta,x\r\n', [], ["Acme", "Beta"]),
+        ('name,note\rAcme,"a\nb\nc\nd\ne"\rBeta,x\r', [], ["Acme", "Beta"]),
+    ],
+)
+def test_the_header_and_the_rows_are_told_apart(clean, text, options, answers):
+    rows = parse_csv(clean("--field", "name", *options, input=text).stdout)
+    assert [row[-6] for row in rows if row[-4:-3] == ["exact"]] == answers
+
+
+def test_a_name_is_found_however_its_accents_are_stored(clean):
+    assert parse_csv(clean("--field", "SOCIÉTÉ", input="Socie\u0301te\u0301,id\nAcme,1\n").stdout)[1][2] == "Acme"
+
+
+def test_two_bare_quotes_in_tsv_swallow_no_rows(clean):
+    rows = cells(
+        clean("--separator", "tab", "-f", "name", input='name\tid\n"Big Joe\t1\nAcme\t2\nPipe 12"\t3\n').stdout
+    )
+    assert [row[2] for row in rows[1:]] == ['"""Big Joe"', "Acme", '"Pipe 12"""']
+    out = clean("--field", "name", input='name\tid\n"Big\nJoe"\t1\n').stdout
+    assert parse_csv(out, delimiter="\t")[1][:3] == ["Big\nJoe", "1", "Big\nJoe"]
+
+
+def test_options_of_csv_are_never_ignored(clean):
+    assert "choose a column" in clean("--separator", ";", input="id;name\n1;Acme\n", check=False).stderr
+
+
+def test_import_leaves_nothing_out_in_silence(canond, tmp_path):
+    command = ["import", "--state", tmp_path, "-"]
+    assert "--no-header" in canond(*command, "--format", "csv", input="Acme\nBeta\n").stderr
+    assert canond(*command, "--format", "csv", "--no-header", input="Acme\nBeta\n").stdout == "imported 2 rows\n"
+    assert "one string" in canond(*command, "-f", "names[]", input='{"names":["A","B"]}', check=False).stderr
+
+
 def test_one_column_may_hold_unquoted_commas(clean):
     rows = parse_csv(clean("--field", "name", input="name\nAcme, Corp\nname\n").stdout)
     assert [row[:2] for row in rows] == [["name", "canonical"], ["Acme, Corp"] * 2, ["name"] * 2]
@@ -183,6 +229,11 @@ def test_tsv_may_hold_bare_quotes(clean):
         ('name,id\n"a\nb",1\nAcme, Corp,2\n', "line 4: the row has 3 cells and the header 2"),
         ('name,id\n"Acme,1\nBeta,2\n', "line 2: a quote opens a cell and is never closed"),
         ('name,id\n"Big" Joe,1\n', "line 2: text follows"),
+        ("id,nom\n1,Acme\n2,Name\n3,Beta\n", "line 3 has the named columns"),
+        ("name\nAcme\nBrand, Name\nBeta\n", "line 3 has the named columns"),
+        ("name,id\nAcme,1\nID,Name\n2,Beta\n", "line 3: the header stands again with its columns in another order"),
+        ('{"name":"Acme"}\n["Beta"]\n', "line 2: not a JSON object"),
+        ('[{"name":"Acme"}]\n', "JSON Lines has one whole object on each line"),
         ('{"id":1,"nom":"Acme"}\n', 'the first record has "id", "nom"'),
         ('{"name":"Acme"}\n{"name":\n', "line 2: not JSON"),
     ],
@@ -229,6 +280,26 @@ def test_json_lines_keep_their_bytes(clean):
     out = clean("--field", "who.name", input="\ufeff" + "\r\n".join(lines)).stdout.split("\n")
     assert out[0].startswith(lines[0][:-2]) and out[1:] == [*lines[1:], ""]
     assert json.loads(out[0])["canond"]["who.name"]["canonical"] == "Müller GmbH"
+
+
+@pytest.mark.parametrize("options", [["-f", "a"], ["-f", "a", "--scope-field", "t"], ["-f", "list[]"]])
+def test_json_lines_come_out_alike_whether_or_not_they_are_parsed_again(clean, tmp_path, options):
+    lines = [
+        '{"other":"Acme Corp","a":"Acme Corp","t":"x","list":["Acme Corp"]}',
+        '{"a":"Acme \\u0043orp","t":"y","list":["Acme Corp","Beta"]}',
+        '{"a":"ACME CORP","t":7} ',
+        '{"a":"Beta","canond":{"b":1,"a":2}}',
+        "",
+        '{"a":null}',
+        '{"a":12}',
+        json.dumps({"long": "x" * 70_000, "a": "Beta"}),
+        json.dumps({"a": "x" * 2000}),
+        '{"a":"Gamma"}',
+    ]
+    path = tmp_path / "records.jsonl"
+    path.write_text("\n".join(lines * 2))
+    parsed_again = clean(*options, path, env={"TMPDIR": str(tmp_path / "none")}).stdout
+    assert clean(*options, path).stdout == parsed_again and '"canonical":"Beta"' in parsed_again
 
 
 def test_a_floor_withholds_the_less_sure_answers(clean):

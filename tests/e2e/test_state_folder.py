@@ -1,13 +1,16 @@
 """What a state folder keeps through restarts, kills, damage and a full disk."""
 
 import contextlib
+import os
 import random
-import resource
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from harness import BINARY
+from harness.requirements import require
 
 
 def companies(count, seed=1):
@@ -122,14 +125,66 @@ def test_damaged_facts_are_named(canond, state, filled, harm):
         assert (done.returncode, done.stdout) == (1, "") and "damaged" in done.stderr and "facts.mdb" in done.stderr
 
 
-def test_a_full_disk_is_reported_and_loses_nothing_stored(canond, state, filled):
-    text, answers = filled
-    size = (state / "facts.mdb").stat().st_size
-    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))  # noqa: E731
-    done = canond("clean", "--stream", "--state", state, input=companies(5000, 2), preexec_fn=limit, check=False)
-    assert done.returncode == 1 and "cannot write" in done.stderr
-    answered = "".join(line.split("\t")[0] + "\n" for line in done.stdout.splitlines())
-    assert canond("lookup", "--state", state, input=text + answered).stdout == answers + done.stdout
+@pytest.fixture
+def disk(tmp_path):
+    """A small file system of this test's own, reached through the process that holds it."""
+    script = 'mount -t tmpfs -o size=8m disk "$0" && echo mounted && cat'
+    command = ["unshare", "--mount", "--map-root-user", "sh", "-c", script, tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        require(holder.stdout.readline() == b"mounted\n", "no mount namespace, which a small disk needs")
+        yield Path(f"/proc/{holder.pid}/root{tmp_path}")
+
+
+@contextlib.contextmanager
+def room_for(disk, kibibytes):
+    usage = os.statvfs(disk)
+    (disk / "ballast").write_bytes(bytes(max(0, usage.f_bavail * usage.f_frsize - kibibytes * 1024)))
+    yield
+    (disk / "ballast").unlink()
+
+
+def test_a_disk_that_fills_at_any_step_loses_no_answer(canond, disk):
+    """The room runs out while the store is made, in a commit, in the image, and not at all."""
+    text, outcomes = companies(5000), set()
+    for room in (0, 8, 20, 64, 200, 400, 800, 4000):
+        state = disk / "state"
+        with room_for(disk, room):
+            done = canond("clean", "--profile", "name", "--state", state, input=text, check=False)
+        outcomes.add((done.returncode, "no image was saved" in done.stderr))
+        assert not list(state.glob("*.new")) and "damaged" not in done.stderr
+        if done.returncode:
+            assert done.stdout == "" and ("No space" in done.stderr or "disk is full" in done.stderr)
+            done = canond("clean", "--profile", "name", "--state", state, input=text)
+        assert done.stdout.count("\n") == 5000 and canond("lookup", "--state", state, input=text).stdout == done.stdout
+        shutil.rmtree(state)
+    assert outcomes == {(1, False), (0, True), (0, False)}
+
+
+def test_a_full_disk_keeps_what_was_stored_and_puts_off_no_erasure_in_silence(canond, disk):
+    state, text = disk / "state", companies(3000)
+    answers = canond("clean", "--profile", "name", "--state", state, input=text).stdout
+    with room_for(disk, 0):
+        done = canond("clean", "--stream", "--state", state, input=companies(3000, 2), check=False)
+        assert (done.returncode, done.stdout) == (1, "") and "cannot write" in done.stderr
+        assert canond("lookup", "--state", state, input=text).stdout == answers
+
+    secret = text.splitlines()[7]
+    (state / "0.image").unlink()
+    with room_for(disk, 0):
+        done = canond("forget", "--state", state, secret, check=False)
+        assert (done.returncode, done.stdout) == (1, "") and "cannot write" in done.stderr
+    canond("forget", "--state", state, secret, check=False)
+    assert not any(secret.encode() in path.read_bytes() for path in state.iterdir())
+
+
+def test_a_full_temporary_folder_never_shortens_the_output(canond, disk, tmp_path_factory):
+    text, env = "".join(f'{{"a":"Firm {row % 7}"}}\n' for row in range(5000)), {"TMPDIR": str(disk)}
+    path = tmp_path_factory.mktemp("input") / "firms.jsonl"
+    path.write_text(text)
+    with room_for(disk, 16):
+        done = canond("clean", "-f", "a", input=text, env=env, check=False)
+        assert (done.returncode, done.stdout) == (1, "") and "TMPDIR" in done.stderr
+        assert canond("clean", "-f", "a", path, env=env).stdout == canond("clean", "-f", "a", path).stdout
 
 
 def test_a_refused_file_teaches_nothing(canond, state):

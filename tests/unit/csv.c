@@ -13,7 +13,7 @@ Test(csv, cells_survive_a_round_trip)
     static const char letters[] = "ab \"',;\t\r\n=-@";
     srandom(1);
     for (int round = 0; round < 5000; round++) {
-        struct csv_dialect dialect = {",;\t|"[round % 4], '\n', round % 4 == 2};
+        struct csv_dialect dialect = {",;\t|"[round % 4], '\n', round % 4 == 2, false};
         char space[CELLS][6];
         canond_bytes cells[CELLS];
         struct buffer text = {0};

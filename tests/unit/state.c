@@ -116,14 +116,16 @@ Test(state, a_folder_left_in_a_long_restore_opens_empty)
     close_shard(state);
 }
 
-Test(state, an_image_is_written_while_commits_go_on)
+Test(state, a_first_fill_gets_its_image_while_commits_go_on)
 {
     struct state *state = open_shard("shard", 1);
-    uint64_t strings = 0;
-    for (; access(scratch_path("shard/0.image"), F_OK) != 0; strings += 20, usleep(500)) {
-        learn_new(state, 20);
-        commit(state, (int64_t)strings);
-    }
+    uint64_t strings = 20; /* their facts are a tiny share of the engine's memory */
+    learn_new(state, (int)strings);
+    for (int64_t position = 0; access(scratch_path("shard/0.image"), F_OK) != 0; usleep(500))
+        commit(state, position++);
+    learn_new(state, 5);
+    strings += 5;
+    commit(state, INT32_MAX);
     close_shard(state);
     state = open_shard("shard", 0);
     cr_assert_eq(strings_in(state), strings);
