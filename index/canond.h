@@ -155,6 +155,7 @@ typedef struct {
     canond_id id;
     canond_id current; /* `id` itself, or the live cluster that a retired id leads to */
     canond_bytes scope, canonical, reference; /* of `current` */
+    canond_bytes founder;                     /* the string that `id` stays with in a split */
 } canond_cluster;
 
 typedef struct {
@@ -163,6 +164,7 @@ typedef struct {
     int64_t timestamp_ms; /* last seen, to the second; 0 if unknown */
     bool master;          /* imported from a master list, with `answer.reference` if it had an id */
     bool founder;         /* its cluster's id stays with this string in a split */
+    uint8_t margin; /* how clearly it joined or stayed apart, in the engine's own code; for canond_place */
     canond_answer answer;
 } canond_entry;
 
@@ -241,8 +243,8 @@ canond_status canond_explain(canond_dictionary *dictionary, const canond_input *
  * CANOND_CONFLICT: the string is known, so only its count grew. CANOND_INVALID: faulty, blank or placeholder.
  */
 canond_status canond_place(canond_dictionary *dictionary, const canond_entry *entry, canond_id *placed);
-/* Records that the unknown id `retired` leads to the live cluster `current`. */
-canond_status canond_place_retired(canond_dictionary *dictionary, canond_id retired, canond_id current);
+/* Records that the unknown `retired->id` leads to the live cluster `retired->current`. */
+canond_status canond_place_retired(canond_dictionary *dictionary, const canond_cluster *retired);
 
 /* For a dictionary that takes over strings from `earlier`: its new ids and versions lie beyond that one's. */
 canond_status canond_carry_on(canond_dictionary *dictionary, const canond_statistics *earlier);

@@ -4,7 +4,7 @@
 
 #include "connectors/files/csv.h"
 
-#define HEADER_MAX_NAMES 32
+#define HEADER_MAX_NAMES 40
 #define HEADER_PREFIX "canond_"
 
 /* The columns that take an answer, then NULL. */

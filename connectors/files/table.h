@@ -11,7 +11,7 @@
 
 #define TABLE_MAX_ROW ((size_t)16 << 20) /* bytes */
 #define TABLE_MAX_FIELDS 16
-#define TABLE_MAX_EXTRAS 15
+#define TABLE_MAX_EXTRAS 16
 
 enum table_format {
     TABLE_LINES,

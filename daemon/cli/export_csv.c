@@ -21,6 +21,7 @@ enum column {
     ID,
     OTHER,
     NOTE,
+    MARGIN,
     COLUMN_COUNT,
 };
 
@@ -28,7 +29,7 @@ _Static_assert(COLUMN_COUNT <= TABLE_MAX_EXTRAS, "a table can read every column"
 
 static const char *const column_names[COLUMN_COUNT] = {
     "kind",       "scope",   "string", "canonical", "cluster", "reference", "count", "match",
-    "confidence", "time_ms", "master", "founder",   "id",      "other",     "note"};
+    "confidence", "time_ms", "master", "founder",   "id",      "other",     "note",  "margin"};
 
 #define YES "yes"
 #define NUMBER_SIZE 24
@@ -74,6 +75,7 @@ static void set_entry(struct cells *cells, const canond_entry *entry)
     set_id(cells, CLUSTER, entry->answer.cluster);
     set_number(cells, COUNT, entry->count, 0);
     set_number(cells, CONFIDENCE, (uint64_t)(entry->answer.confidence * 100 + 0.5F), 2);
+    set_number(cells, MARGIN, entry->margin, 0);
     set_time(cells, entry->timestamp_ms);
 }
 
@@ -81,6 +83,7 @@ static void set_retired(struct cells *cells, const canond_cluster *retired)
 {
     cells->text[KIND] = bytes_of("retired");
     cells->text[SCOPE] = retired->scope;
+    cells->text[STRING] = retired->founder;
     cells->text[CANONICAL] = retired->canonical;
     set_id(cells, CLUSTER, retired->current);
     set_id(cells, ID, retired->id);
@@ -209,6 +212,9 @@ static canond_entry read_entry(struct reading *reading)
                                      .canonical = read_text(reading, CANONICAL),
                                      .reference = read_text(reading, REFERENCE),
                                      .confidence = (float)read_number(reading, CONFIDENCE, 2) / 100}};
+    int64_t margin = read_number(reading, MARGIN, 0);
+    entry.margin = (uint8_t)margin;
+    require(reading, MARGIN, margin <= UINT8_MAX);
     require(reading, CONFIDENCE, entry.answer.confidence <= 1);
     for (canond_match match = 0; match <= CANOND_MATCH_RULE; match++)
         if (bytes_equal(reading->cells[MATCH], bytes_of(canond_match_name(match))))
@@ -243,6 +249,7 @@ bool export_csv_read(const canond_bytes *cells, struct item *item, canond_error 
         *item = (struct item){.kind = ITEM_RETIRED,
                               .retired = {.id = read_id(&reading, ID, true),
                                           .current = read_id(&reading, CLUSTER, true),
+                                          .founder = read_text(&reading, STRING),
                                           .scope = read_text(&reading, SCOPE),
                                           .canonical = read_text(&reading, CANONICAL)}};
     else if (bytes_equal(cells[KIND], bytes_of("issued")))

@@ -39,6 +39,8 @@ const char *item_fault(const struct item *item)
     case ITEM_STRING:
         fault = text_fault(item->entry.answer.canonical);
         return fault ? fault : reference_fault(item->entry.answer.reference);
+    case ITEM_RETIRED:
+        return text_fault(item->retired.founder);
     case ITEM_RULE:
         return text_fault(item->rule.note) ? "the note is too long or not UTF-8" : text_fault(item->rule.b);
     default:

@@ -6,8 +6,8 @@
 
 enum item_kind {
     ITEM_MASTER,  /* an entry of a user's list; never exported */
-    ITEM_STRING,  /* an import reads all of `entry` but the answer's differs and version */
-    ITEM_RETIRED, /* an import reads `id` and `current`, and routes by `scope` and `canonical` */
+    ITEM_STRING,  /* an import reads all of `entry` but the answer's confidence, differs and version */
+    ITEM_RETIRED, /* an import reads `id`, `current` and `founder`, and routes by `scope` and `canonical` */
     ITEM_RULE,
     ITEM_ISSUED, /* no id up to `last_id` may be given out again, even if its cluster is gone */
 };

@@ -230,7 +230,7 @@ static canond_status import_item(canond_dictionary *dictionary, struct item item
     case ITEM_ISSUED:
         return canond_carry_on(dictionary, &(canond_statistics){.last_id = item.last_id});
     case ITEM_RETIRED:
-        return canond_place_retired(dictionary, item.retired.id, item.retired.current);
+        return canond_place_retired(dictionary, &item.retired);
     default:
         return canond_rule_add(dictionary, &item.rule, error);
     }

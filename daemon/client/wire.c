@@ -55,6 +55,7 @@ static void put_entry(yajl_gen json, const canond_entry *entry)
     json_put_integer(json, "count", (int64_t)entry->count);
     json_put_text(json, "match", canond_match_name(entry->answer.match));
     json_put_real(json, "confidence", entry->answer.confidence);
+    json_put_integer(json, "margin", entry->margin);
     if (entry->timestamp_ms)
         json_put_integer(json, "time_ms", entry->timestamp_ms);
     if (entry->master)
@@ -68,6 +69,7 @@ static void put_retired(yajl_gen json, const canond_cluster *retired)
     json_put_text(json, "kind", "retired");
     json_put_optional(json, "scope", retired->scope);
     json_put_id(json, "id", retired->id);
+    json_put_bytes(json, "string", retired->founder);
     json_put_bytes(json, "canonical", retired->canonical);
     json_put_id(json, "cluster", retired->current);
 }
@@ -128,40 +130,41 @@ static bool read_master(const struct json *object, struct item *item, canond_err
 
 static bool read_entry(const struct json *object, struct item *item, canond_error *error)
 {
-    static const struct json_field shape[] = {{"kind", JSON_STRING},
-                                              {"scope", JSON_STRING},
-                                              {"string", JSON_STRING},
-                                              {"canonical", JSON_STRING},
-                                              {"cluster", JSON_STRING},
-                                              {"reference", JSON_STRING},
-                                              {"count", JSON_NUMBER},
-                                              {"match", JSON_STRING},
-                                              {"confidence", JSON_NUMBER},
-                                              {"time_ms", JSON_NUMBER},
-                                              {"master", JSON_BOOLEAN},
-                                              {"founder", JSON_BOOLEAN},
-                                              {0}};
-    int64_t count = json_integer(object, "count");
+    static const struct json_field shape[] = {{"kind", JSON_STRING},       {"scope", JSON_STRING},
+                                              {"string", JSON_STRING},     {"canonical", JSON_STRING},
+                                              {"cluster", JSON_STRING},    {"reference", JSON_STRING},
+                                              {"count", JSON_NUMBER},      {"match", JSON_STRING},
+                                              {"confidence", JSON_NUMBER}, {"margin", JSON_NUMBER},
+                                              {"time_ms", JSON_NUMBER},    {"master", JSON_BOOLEAN},
+                                              {"founder", JSON_BOOLEAN},   {0}};
+    int64_t count = json_integer(object, "count"), margin = json_integer(object, "margin");
     *item = (struct item){.kind = ITEM_STRING,
                           .entry = {.scope = json_string(object, "scope"),
                                     .string = json_string(object, "string"),
                                     .count = (uint64_t)count,
+                                    .margin = (uint8_t)margin,
                                     .timestamp_ms = json_integer(object, "time_ms"),
                                     .master = json_flag(object, "master"),
                                     .founder = json_flag(object, "founder"),
                                     .answer = answer_read_json(object)}};
     return json_check_shape(object, shape, error) && check_id(object, "cluster", error) &&
-           (count >= 0 || error_set(error, "\"count\" is negative"));
+           (count >= 0 || error_set(error, "\"count\" is negative")) &&
+           (margin == item->entry.margin || error_set(error, "\"margin\" must be 0 to 255"));
 }
 
 static bool read_retired(const struct json *object, struct item *item, canond_error *error)
 {
-    static const struct json_field shape[] = {{"kind", JSON_STRING},    {"scope", JSON_STRING},
-                                              {"id", JSON_STRING},      {"canonical", JSON_STRING},
-                                              {"cluster", JSON_STRING}, {0}};
+    static const struct json_field shape[] = {{"kind", JSON_STRING},
+                                              {"scope", JSON_STRING},
+                                              {"id", JSON_STRING},
+                                              {"canonical", JSON_STRING},
+                                              {"cluster", JSON_STRING},
+                                              {"string", JSON_STRING},
+                                              {0}};
     *item = (struct item){.kind = ITEM_RETIRED,
                           .retired = {.id = json_id(object, "id"),
                                       .current = json_id(object, "cluster"),
+                                      .founder = json_string(object, "string"),
                                       .scope = json_string(object, "scope"),
                                       .canonical = json_string(object, "canonical")}};
     return json_check_shape(object, shape, error) && ((item->retired.id && item->retired.current) ||

@@ -486,11 +486,13 @@ components:
             count: {type: integer}
             time_ms: {type: integer}
             master: {type: boolean}
+            margin: {type: integer, minimum: 0, maximum: 255, description: "How clearly it joined or stayed apart, in canond's own code."}
             founder: {type: boolean}
         - type: object
           required: [kind, id, cluster]
           properties:
             kind: {type: string, enum: [retired]}
+            string: {type: string, description: The string that takes the id back if it is split off.}
             scope: {type: string}
             id: {type: string}
             canonical: {type: string}

@@ -51,7 +51,7 @@ static bool deal_retired(void *context, const canond_cluster *cluster)
 {
     struct dealing *dealing = context;
     return cluster->id == cluster->current || !is_here(dealing->deal, cluster->scope, cluster->canonical) ||
-           note(dealing, canond_place_retired(dealing->deal->to, cluster->id, cluster->current));
+           note(dealing, canond_place_retired(dealing->deal->to, cluster));
 }
 
 static bool deal_rule(void *context, const canond_rule *rule)

@@ -48,6 +48,7 @@ void health_progress(void)
 
 bool health_stalled(void)
 {
-    int64_t last = progress_ms;
-    return last != 0 && clock_steady_ms() - last > STALLED_AFTER_MS;
+    /* An operator who allows longer transactions has to lengthen the watchdog, and the probe follows it. */
+    int64_t last = progress_ms, watchdog_ms = notify_watchdog_ms();
+    return last != 0 && clock_steady_ms() - last > (watchdog_ms ? watchdog_ms * 5 / 6 : STALLED_AFTER_MS);
 }

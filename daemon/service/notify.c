@@ -40,3 +40,9 @@ void notify_watchdog(void)
 {
     sd_notify(0, "WATCHDOG=1");
 }
+
+int64_t notify_watchdog_ms(void)
+{
+    uint64_t microseconds = 0;
+    return sd_watchdog_enabled(0, &microseconds) > 0 ? (int64_t)(microseconds / 1000) : 0;
+}

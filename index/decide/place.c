@@ -5,19 +5,6 @@
 #include "index/decide/moves.h"
 #include "index/decide/retention.h"
 
-/* The margin that gives back the answer's match and confidence. */
-static uint8_t margin_of(const canond_dictionary *d, const canond_answer *answer)
-{
-    if (answer->match == CANOND_MATCH_UNMATCHED)
-        return MARGIN_PLACED;
-    if (answer->match != CANOND_MATCH_BORDER)
-        return answer->match == CANOND_MATCH_RULE ? MARGIN_RULED : MARGIN_APART;
-    unsigned step = 7;
-    while (step > 0 && (float)d->matcher->confidence[step] > answer->confidence * 100 + 0.5F)
-        step--;
-    return (uint8_t)(MARGIN_JOINED + (2 * step + 1) * 101 / 16);
-}
-
 static uint32_t live_cluster(const canond_dictionary *d, canond_id id)
 {
     const struct cluster *cluster = cluster_at(d, cluster_find(d, id));
@@ -28,13 +15,13 @@ static uint32_t add(canond_dictionary *d, struct arrival *arrival, const canond_
                     uint32_t cluster)
 {
     uint32_t count = entry->count < UINT32_MAX ? (uint32_t)entry->count : UINT32_MAX;
-    uint8_t margin = margin_of(d, &entry->answer);
+    uint8_t margin = entry->answer.match == CANOND_MATCH_UNMATCHED ? MARGIN_PLACED : entry->margin;
     if (!cluster) {
         id_reserve(d, entry->answer.cluster);
         return string_open(d, arrival, count, entry->answer.cluster, margin);
     }
     uint32_t form = form_find(d, &arrival->reading);
-    uint32_t spelling = form_at(d, form)->cluster == cluster
+    uint32_t spelling = form_at(d, form)->cluster == cluster && form_at(d, form)->margin == margin
                             ? string_join_form(d, arrival, count, form)
                             : string_join(d, arrival, count, cluster, margin);
     if (entry->founder) {
@@ -84,18 +71,21 @@ canond_status canond_place(canond_dictionary *d, const canond_entry *entry, cano
     return place(d, entry, placed);
 }
 
-canond_status canond_place_retired(canond_dictionary *d, canond_id retired, canond_id current)
+canond_status canond_place_retired(canond_dictionary *d, const canond_cluster *retired)
 {
     DICTIONARY_ENTER(d);
-    uint32_t cluster = live_cluster(d, current);
-    if (!cluster || !retired)
+    uint32_t cluster = live_cluster(d, retired->current);
+    if (!cluster || !retired->id)
         return CANOND_NOT_FOUND;
-    if (live_cluster(d, retired))
+    if (live_cluster(d, retired->id))
         return CANOND_CONFLICT;
     journal_advance(d);
-    id_reserve(d, retired);
-    struct cluster_state state = {cluster_at(d, cluster)->founder, 0, CLUSTER_RETIRED, 0};
-    event_raise(d, CANOND_EVENT_MERGED, 0, cluster_make(d, retired, state), cluster);
+    id_reserve(d, retired->id);
+    uint32_t founder = spelling_find_live(d, &(canond_input){retired->founder, retired->scope, 0});
+    struct cluster_state state = {
+        spelling_at(d, founder)->cluster == cluster ? founder : cluster_at(d, cluster)->founder, 0,
+        CLUSTER_RETIRED, 0};
+    event_raise(d, CANOND_EVENT_MERGED, 0, cluster_make(d, retired->id, state), cluster);
     return CANOND_OK;
 }
 

@@ -16,8 +16,12 @@ static canond_cluster describe(const canond_dictionary *d, uint32_t slot)
 {
     uint32_t current = current_of(d, slot), canonical = cluster_view(d, current, VIEW_COMMITTED).canonical;
     canond_input input = spelling_input(d, canonical);
-    return (canond_cluster){cluster_at(d, slot)->id, cluster_at(d, current)->id, input.scope, input.string,
-                            answer_reference(d, canonical, VIEW_COMMITTED)};
+    return (canond_cluster){cluster_at(d, slot)->id,
+                            cluster_at(d, current)->id,
+                            input.scope,
+                            input.string,
+                            answer_reference(d, canonical, VIEW_COMMITTED),
+                            spelling_input(d, cluster_view(d, slot, VIEW_COMMITTED).founder).string};
 }
 
 static canond_status readiness(const canond_dictionary *d)
@@ -43,6 +47,7 @@ static bool give_entry(const canond_dictionary *d, uint32_t slot, canond_entry_s
     canond_entry entry = {.scope = input.scope,
                           .string = input.string,
                           .count = state.count,
+                          .margin = state.link.margin,
                           .timestamp_ms = state.seen * 1000LL,
                           .founder = cluster_view(d, state.link.cluster, VIEW_COMMITTED).founder == slot};
     entry.master = rule_find(d, slot, RULE_MASTER, VIEW_COMMITTED);

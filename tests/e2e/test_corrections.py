@@ -101,6 +101,20 @@ def test_a_newer_list_may_move_strings_between_ids_but_not_give_one_two(folder):
     assert [(answer[1], answer[-1]) for answer in answers] == list(zip(clusters, "312", strict=True))
 
 
+def test_an_imported_export_goes_on_as_the_original_would(canond, tmp_path):
+    original, copy = (Dictionary(canond, tmp_path / name) for name in ("original", "copy"))
+    torn = [f"5 {side}Main St, Marlow Bay" for side in ("N ", "S ", "")]
+    original("clean", "--profile", "address", input="\n".join([*torn, "14 Oak Ave", "9 Elm St"]))
+    [(_, retired, *_)] = original.answers("9 Elm St")
+    rule = original("merge", "14 Oak Ave", "9 Elm St").stdout.split()[0]
+    copy("import", "--profile", "address", "-", input=original("export").stdout)
+    for each in (original, copy):
+        each("rules", "--undo", rule)
+        each("clean", input="5 N Main St, Marlow Bay 01101\n" * 9)
+        assert each.answers("9 Elm St")[0][1] == retired and not each.together(torn[0], torn[2])
+    assert copy("export").stdout == original("export").stdout
+
+
 def test_an_export_keeps_the_id_of_an_erased_cluster_from_being_used_again(canond, folder, tmp_path):
     erased = folder("clean", input="Gamma Works\n").stdout.split()[-1]
     folder("forget", "Gamma Works")

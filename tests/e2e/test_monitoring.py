@@ -3,6 +3,7 @@
 import re
 import shutil
 import signal
+import socket
 import subprocess
 
 import pytest
@@ -121,6 +122,18 @@ def test_readiness_follows_the_broker(start_broker, daemon):
     assert api.probe("/healthz") == 200
     broker.signal(signal.SIGCONT)
     api.wait_ready("writer")
+
+
+def test_a_stream_that_hangs_fails_both_probes_until_it_moves_again(kafka, name, config, daemon):
+    with socket.create_server(("127.0.0.1", free_port())) as mute_registry:
+        registry = {"url": f"http://127.0.0.1:{mute_registry.getsockname()[1]}", "timeout": "1m"}
+        settings = config(input={"format": "registry"}, registry=registry, http=listening())
+        kafka.create_topic(f"{name}.in")
+        api = Api(daemon(settings, env={"WATCHDOG_USEC": "1800000"})).wait_ready("writer")
+        kafka.produce(f"{name}.in", [b"\0\0\0\0\1{}"])
+        api.daemon.wait_until(lambda: b"stopped making progress" in api.send("GET", "/readyz").body)
+        api.daemon.wait_until(lambda: api.probe("/healthz") == 503)
+    api.daemon.wait_until(lambda: api.probe("/healthz") == 200)
 
 
 def test_a_redis_outage_is_shown_and_leaves_it_ready(kafka, name, config, redis_server, daemon, canond):

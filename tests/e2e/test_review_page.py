@@ -9,6 +9,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 
 from harness import BINARY, free_port, wait_until
 from harness.api import Api
@@ -220,6 +221,38 @@ def test_the_review_command_serves_a_folder_and_keeps_decisions(canond, page, tm
     assert review.terminate() == 0
     rows = canond("lookup", "--state", tmp_path / "state", *asked).stdout.splitlines()
     assert len({row.split("\t")[2] for row in rows}) == 1
+
+
+def test_selectors_choose_dictionary_and_shard_and_a_standby_names_the_writer(kafka, name, config, daemon, page):
+    kafka.create_topic(f"{name}.in")
+    fields = [{"path": path, "dictionary": path, "profile": "address"} for path in ("addresses", "depots")]
+    sections = {"fields": fields, "scope": "tenant", "shards": 2, "routing": {"by": "scope"}}
+    here, there = apis = [Api(daemon(config(http={"listen": f"127.0.0.1:{free_port()}"}, **sections))) for _ in "ab"]
+    wait_until(lambda: all(api.probe("/readyz") == 200 and set(api.roles()) == {"writer", "standby"} for api in apis))
+    records = [{"tenant": f"t{n}", "addresses": f"{n} Oak Ave", "depots": f"{n} Dock Rd"} for n in range(1, 13)]
+    records += [{**record, **{path: record[path].upper() for path in ("addresses", "depots")}} for record in records]
+    kafka.produce(f"{name}.in", records)
+    kafka.read(f"{name}.out", len(records), alive=[api.daemon for api in apis])
+    own = here.roles().index("writer")
+    wait_until(lambda: sum(d["strings"] for s in here.get("/v1/status")["shards"] for d in s["dictionaries"]) == 48)
+
+    def expect(dictionary, shard):
+        hits = Api((here if shard == own else there).daemon, dictionary).get("search", shard=shard)["hits"]
+        page.wait("#figures", f"{len(hits)} clusters")
+        page.wait("#hits li", hits[0]["in"]["canonical"])
+        wait_until(lambda: len(page.texts("#hits li")) == len(hits), "this shard's clusters alone")
+
+    page.open(here)
+    page.wait("#figures", "spellings")
+    page.press("2")
+    expect("addresses", own)
+    assert page.texts("#banner") == []
+    Select(page.browser.find_element(By.ID, "dictionary")).select_by_value("depots")
+    expect("depots", own)
+    Select(page.browser.find_element(By.ID, "shard")).select_by_value(str(1 - own))
+    page.wait("#banner", f"does not write shard {1 - own}")
+    assert page.texts("#banner a") == [there.url]
+    expect("depots", 1 - own)
 
 
 def test_throughput_is_live(kafka, name, config, daemon, page):

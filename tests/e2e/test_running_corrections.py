@@ -33,7 +33,9 @@ class Pipeline:
     def send(self, *addresses, at=0):
         """Returns the answers on the output topic."""
         values = [b'{"address": "%s"}' % address.encode() for address in addresses]
-        self.kafka.produce(f"{self.name}.in", [Record(value, timestamp=at and at + i) for i, value in enumerate(values)])
+        self.kafka.produce(
+            f"{self.name}.in", [Record(value, timestamp=at and at + i) for i, value in enumerate(values)]
+        )
         self.sent += len(addresses)
         output = self.kafka.read(f"{self.name}.out", self.sent, alive=[api.daemon for api in self.instances])
         return [record.json["canond"]["address"] for record in output[-len(addresses) :]]
@@ -306,7 +308,14 @@ def test_any_instance_leads_to_the_shard_that_holds_a_string(start):
 
 
 def test_no_shard_gives_out_an_id_that_an_export_brought_to_another(start, canond, tmp_path):
-    canond("clean", "--profile", "address", "--state", tmp_path / "one", input="\n".join(f"{n} Oak Ave" for n in range(1, 41)))
+    canond(
+        "clean",
+        "--profile",
+        "address",
+        "--state",
+        tmp_path / "one",
+        input="\n".join(f"{n} Oak Ave" for n in range(1, 41)),
+    )
     rows = canond("export", "--state", tmp_path / "one", "--format", "jsonl").stdout
     pipeline = start(roles=(["writer"] * 4,), shards=4, routing={"by": "house_number", "accept_reordering": True})
     pipeline.command("import", "-", input=rows)

@@ -115,8 +115,8 @@ class Process:
 
     def terminate(self) -> int:
         """Sends SIGTERM and returns the exit status. A process that ignores it is killed, and that raises."""
+        self.signal(signal.SIGCONT)  # first: during the leak check at exit, it would hang the process
         self.signal(signal.SIGTERM)
-        self.signal(signal.SIGCONT)
         try:
             return self.process.wait(PATIENCE)
         except subprocess.TimeoutExpired:
