@@ -188,6 +188,7 @@ enum kafka_answer kafka_admin_create(struct kafka_admin *admin, const struct kaf
     if (topic->settings.cleanup_policy[0])
         rd_kafka_NewTopic_set_config(wanted, "cleanup.policy", topic->settings.cleanup_policy);
     set_number(wanted, "max.message.bytes", topic->settings.max_message_bytes);
+    set_number(wanted, "segment.ms", topic->settings.segment_ms);
     set_number(wanted, "retention.ms", topic->settings.retention_ms);
     set_number(wanted, "max.compaction.lag.ms", topic->settings.max_compaction_lag_ms);
     set_number(wanted, "message.timestamp.after.max.ms", topic->settings.timestamp_after_max_ms);

@@ -24,6 +24,7 @@ enum kafka_answer kafka_admin_partitions(struct kafka_admin *admin, const char *
 struct kafka_topic_settings {
     char cleanup_policy[32];
     int64_t max_message_bytes, retention_ms, max_compaction_lag_ms, timestamp_after_max_ms;
+    int64_t segment_ms; /* only for creating */
 };
 
 /* Call it after kafka_admin_partitions, on the same thread. */

@@ -144,13 +144,24 @@ void marker_describe(struct marker *marker, struct state *state)
     marker->dictionary_count = count;
 }
 
+const char *marker_dropped_dictionary(const struct marker *marker, struct state *state)
+{
+    for (size_t i = 0; i < marker->dictionary_count; i++)
+        if (marker->dictionaries[i].strings > 0 &&
+            !state_dictionary_find(state, marker->dictionaries[i].name))
+            return marker->dictionaries[i].name;
+    return NULL;
+}
+
 canond_status marker_compare(const struct marker *marker, struct state *state, canond_error *error)
 {
+    size_t matched = 0;
     for (size_t i = 0; i < marker->dictionary_count; i++) {
         const struct marker_dictionary *written = &marker->dictionaries[i];
         const struct state_dictionary *dictionary = state_dictionary_find(state, written->name);
         if (!dictionary)
             continue; /* the config no longer names it */
+        matched++;
         struct marker_dictionary held = describe(dictionary);
         if (strcmp(held.kind, written->kind) != 0)
             return error_status(
@@ -166,5 +177,12 @@ canond_status marker_compare(const struct marker *marker, struct state *state, c
                                 held.name, held.strings, held.clusters, held.version, written->strings,
                                 written->clusters, written->version);
     }
+    const char *dropped = marker_dropped_dictionary(marker, state);
+    if (dropped && state_dictionary_at(state, matched))
+        return error_status(
+            error, CANOND_CONFLICT,
+            "the config drops the dictionary %s and adds another. A dictionary cannot be renamed; "
+            "to replace it with an empty one, add the new one first and drop the old one later",
+            dropped);
     return CANOND_OK;
 }

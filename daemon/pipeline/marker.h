@@ -48,7 +48,10 @@ struct marker_input *marker_add(struct marker *marker, const struct kafka_positi
 
 /* Describes the dictionaries as they will be after their next commit. Needs the state's lock. */
 void marker_describe(struct marker *marker, struct state *state);
-/* CANOND_CONFLICT: a profile is of another kind. CANOND_DAMAGED: the counts differ. Needs the lock. */
+/* The name of one that holds strings and is not open in `state`, or NULL. */
+const char *marker_dropped_dictionary(const struct marker *marker, struct state *state);
+/* CANOND_CONFLICT: a dictionary has another name or kind of profile. CANOND_DAMAGED: the counts differ. Needs
+ * the lock. */
 canond_status marker_compare(const struct marker *marker, struct state *state, canond_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "connectors/error.h"
 #include "index/base/hash.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 unsigned starts_reader_of(const char *topic, int32_t partition, unsigned shards)
@@ -89,6 +90,45 @@ static bool has_unsharded_backfill(const struct pipeline *pipeline)
     return filled;
 }
 
+static bool has_records(struct pipeline *pipeline, enum topic_role role, bool *found, canond_error *error)
+{
+    struct buffer list = {0};
+    list_partitions(&pipeline->topics.written[role], &list);
+    struct kafka_position *ends = BUFFER_ITEMS(&list, struct kafka_position);
+    size_t count = BUFFER_COUNT(&list, struct kafka_position);
+    bool answered = kafka_admin_offsets(pipeline->cluster.admin, KAFKA_LATEST, ends, count, error);
+    *found = false;
+    for (size_t i = 0; answered && i < count; i++)
+        *found |= ends[i].offset > 0;
+    buffer_free(&list);
+    return answered;
+}
+
+/* The first commit makes the start final, so a slip must be found before it. */
+static enum kafka_answer check_listed(struct pipeline *pipeline, canond_error *error)
+{
+    const struct config_start *start = &pipeline->config->input.start;
+    for (size_t i = 0; i < start->offset_count; i++) {
+        const struct config_offset *listed = &start->offsets[i];
+        struct kafka_position low = {listed->topic, listed->partition, 0}, high = low;
+        if (listed->partition >= topics_input_partitions(&pipeline->topics, listed->topic)) {
+            error_set(error, "input.start: %s has no partition %d", listed->topic, listed->partition);
+            return KAFKA_DENIED;
+        }
+        if (!kafka_admin_offsets(pipeline->cluster.admin, KAFKA_EARLIEST, &low, 1, error) ||
+            !kafka_admin_offsets(pipeline->cluster.admin, KAFKA_LATEST, &high, 1, error))
+            return KAFKA_NO_ANSWER;
+        if (listed->offset < low.offset || listed->offset > high.offset) {
+            error_set(error,
+                      "input.start: %s partition %d runs from offset %" PRId64 " to %" PRId64
+                      ", not %" PRId64,
+                      listed->topic, listed->partition, low.offset, high.offset, listed->offset);
+            return KAFKA_DENIED;
+        }
+    }
+    return KAFKA_ANSWERED;
+}
+
 enum kafka_answer starts_check_first(struct shard *shard, canond_error *error)
 {
     struct pipeline *pipeline = shard->pipeline;
@@ -104,17 +144,21 @@ enum kafka_answer starts_check_first(struct shard *shard, canond_error *error)
     list_partitions(&pipeline->topics.written[TOPIC_ROUTED], &list);
     struct kafka_position *committed = BUFFER_ITEMS(&list, struct kafka_position);
     size_t count = BUFFER_COUNT(&list, struct kafka_position);
-    enum kafka_answer answer = KAFKA_ANSWERED;
-    if (!kafka_admin_committed(pipeline->cluster.admin, committed, count, error)) {
-        answer = KAFKA_NO_ANSWER;
-    } else if (count > 0 && has_history(shard, committed, count)) {
-        answer = KAFKA_DENIED;
-        error_set(
-            error,
-            "the group %s has read the input before, but %s is empty. If `shards` has changed, run "
-            "`canond reshard`. To start afresh, with new cluster ids, delete the group or use a new name",
-            pipeline->config->name, pipeline->topics.written[TOPIC_CHANGELOG].name);
-    }
+    /* A group's offsets expire, but the clusters topic stays. It is asked first, since other shards may
+     * begin. */
+    bool published = false, logged = false;
+    bool answered = kafka_admin_committed(pipeline->cluster.admin, committed, count, error) &&
+                    has_records(pipeline, TOPIC_CLUSTERS, &published, error) &&
+                    has_records(pipeline, TOPIC_CHANGELOG, &logged, error);
+    bool has_run =
+        answered && ((published && !logged) || (count > 0 && has_history(shard, committed, count)));
     buffer_free(&list);
-    return answer;
+    if (!has_run)
+        return answered ? check_listed(pipeline, error) : KAFKA_NO_ANSWER;
+    error_set(error,
+              "%s has read the input before, but %s is empty. If `shards` has changed, run `canond reshard`. "
+              "To start afresh, with new cluster ids, use a new name, or delete the group and all of its own "
+              "topics",
+              pipeline->config->name, pipeline->topics.written[TOPIC_CHANGELOG].name);
+    return KAFKA_DENIED;
 }

@@ -43,9 +43,25 @@ static bool fence(struct term *term)
     return false;
 }
 
+/* The pipeline would go live with an empty dictionary beside the one that was meant. */
+static bool check_seed(struct shard *shard)
+{
+    const char *name;
+    for (size_t i = 0; takeover_needs_seed(shard) && (name = state_stored_name(shard->state, i)); i++)
+        if (!state_dictionary_find(shard->state, name))
+            return pipeline_fail(
+                shard->pipeline,
+                "the state folder %s holds the dictionary %s, which the config does not name: "
+                "fill it with the config's --dictionary and --profile",
+                shard->folder, name);
+    return true;
+}
+
 static bool found_shard(struct shard *shard)
 {
     struct pipeline *pipeline = shard->pipeline;
+    if (!check_seed(shard))
+        return false;
     canond_error error;
     enum kafka_answer answer;
     while ((answer = starts_check_first(shard, &error)) == KAFKA_NO_ANSWER && shard_should_write(shard)) {
@@ -71,6 +87,11 @@ bool takeover_run(struct term *term, struct follower *follower)
     follower_stop(follower);
     if (!shard->marked && !found_shard(shard))
         return false;
+    const char *dropped = marker_dropped_dictionary(&shard->marker, shard->state);
+    if (dropped)
+        log_warning(
+            "shard %u: the config no longer names the dictionary %s; its strings stay in the changelog",
+            shard->number, dropped);
     term->outlet.identity = shard->identity;
     return true;
 }

@@ -18,17 +18,17 @@ enum {
     ORIGIN_ROOM = 1024,
 };
 
-/* Forgotten text leaves a compacted topic within the lag, and any other within its retention. */
+/* Forgotten text leaves a compacted topic within the lag, and any other a segment after its retention. */
 static const struct {
     const char *suffix;
     bool per_shard; /* one partition a shard, and the number of shards in its name */
     struct kafka_topic_settings settings;
 } PLANS[TOPIC_ROLE_COUNT] = {
-    [TOPIC_REJECTED] = {"rejected", false, {"delete", .retention_ms = 30 * DAY_MS}},
+    [TOPIC_REJECTED] = {"rejected", false, {"delete", .retention_ms = 30 * DAY_MS, .segment_ms = DAY_MS}},
     [TOPIC_CHANGELOG] = {"changelog", true, {"compact", .max_compaction_lag_ms = 2 * DAY_MS}},
     [TOPIC_CLUSTERS] = {"clusters", false, {"compact", .max_compaction_lag_ms = 2 * DAY_MS}},
-    [TOPIC_EVENTS] = {"events", false, {"delete", .retention_ms = 7 * DAY_MS}},
-    [TOPIC_ROUTED] = {"routed", true, {"delete", .retention_ms = 7 * DAY_MS}},
+    [TOPIC_EVENTS] = {"events", false, {"delete", .retention_ms = 7 * DAY_MS, .segment_ms = DAY_MS}},
+    [TOPIC_ROUTED] = {"routed", true, {"delete", .retention_ms = 7 * DAY_MS, .segment_ms = DAY_MS}},
 };
 
 bool topics_init(struct topics *topics, const struct config *config, canond_error *error)

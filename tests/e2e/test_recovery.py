@@ -87,6 +87,8 @@ def test_it_refuses_to_go_on_with_another_dictionary(kafka, name, config, daemon
     assert "filled offline" in refusal(state=str(tmp_path / "offline"))
     assert "profile" in refusal(fields=[{"path": "address", "dictionary": "addresses", "profile": "name"}])
 
+    assert "cannot be renamed" in refusal(fields=[{"path": "address", "dictionary": "places", "profile": "address"}])
+
     fact = next(record for record in kafka.read(f"{name}.changelog") if record.key != b"marker")
     kafka.produce(f"{name}.changelog", [Record(fact.value[:-1] + bytes([fact.value[-1] ^ 1]), fact.key)])
     assert "checksum is wrong" in refusal()
@@ -149,3 +151,22 @@ def test_backfill_goes_live_from_a_chosen_offset_with_the_same_ids_on_a_standby(
     out = answers(kafka.read(f"{name}.out", 1000, alive=[standby]))
     assert out == streamed(strings)[2000:]
     assert {cluster for _, cluster in out} <= {record.json["cluster"] for record in kafka.read(f"{name}.clusters")}
+
+
+def test_a_first_start_that_is_not_what_was_meant_commits_nothing(kafka, name, config, daemon, canond):
+    kafka.produce(f"{name}.in", as_orders(["1 First Road", "2 Second Road"]))
+    running = daemon(config(input={"start": {f"{name}.in": {0: 11}}}))
+    assert running.wait_exit() == 1 and "from offset 0 to 2, not 11" in running.log
+
+    backfilled = daemon(config(), start=False)
+    canond("clean", "--profile", "text", "--state", backfilled.state, input="1 Offline Road\n")
+    assert backfilled.start().wait_exit() == 1 and "which the config does not name" in backfilled.log
+
+    running.config["input"]["start"] = {f"{name}.in": {0: 1}}
+    assert [r.json["address"] for r in kafka.read(f"{name}.out", 1, alive=[running.start()])] == ["2 Second Road"]
+
+
+def test_an_empty_changelog_is_refused_after_the_group_has_expired_too(kafka, name, config, daemon):
+    kafka.produce(kafka.create_topic(f"{name}.clusters", 1, {"cleanup.policy": "compact"}), [Record(b"{}", b"old")])
+    running = daemon(config())
+    assert running.wait_exit() == 1 and "has read the input before" in running.log
