@@ -9,7 +9,7 @@
 
 enum {
     FEED_EVERY_MS = 500,
-    STALLED_AFTER_MS = 150000, /* a Kafka call may block for twice the transaction timeout */
+    STALLED_AFTER_MS = 150000, /* a commit may block for four transaction timeouts */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
