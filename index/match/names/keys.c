@@ -207,6 +207,7 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
 {
     struct tokens tokens;
     tokens_read(&tokens, phrase);
+    const unsigned count = tokens.count;
     struct core core;
     core.count = core.all_letters = core.shared_letters = 0;
     core.initials = 0;
@@ -214,7 +215,7 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
     struct anagram anagram = {0};
     struct key words[TOKENS_MAX]; /* for now, each with its own letters */
     uint64_t sketch = 0;
-    for (unsigned i = 0; i < tokens.count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         const struct token *token = &tokens.token[i];
         words[i] = (struct key){0};
         if (token->role == ROLE_LINK || token->role == ROLE_REGION)
@@ -223,7 +224,7 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
             continue;
         words[i].hash = key_of_word(token, phrase->scope);
         /* A long text would fill its sketch, so it is sketched by a sample of its words. */
-        if (!(words[i].hash >> 12 & (tokens.count > 96 ? 7 : tokens.count > 32)))
+        if (!(words[i].hash >> 12 & (count > 96 ? 7 : count > 32)))
             sketch |= sketch_bits(words[i].hash, prose);
         if (token->role == ROLE_NUMBER) {
             core.seed += words[i].hash;
@@ -245,13 +246,13 @@ static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose
     make_pieces(keys, &core);
     keys->whole[1] &= ~KEY_OF_LONG_ANAGRAM;
     uint16_t end = keys->ends.pieces;
-    for (unsigned i = 0; i < tokens.count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         uint64_t letters = prose ? 0 : letters_beside(&core, (uint32_t)words[i].sketch);
         if (word_is_filed(&tokens.token[i]))
             keys->key[end++] = (struct key){words[i].hash, sketch | letters << 32};
     }
     keys->ends.words = end;
-    for (unsigned i = 0; i < tokens.count; i++)
+    for (unsigned i = 0; i < count; i++)
         if (word_is_counted(&tokens.token[i]))
             keys->key[end++] = words[i];
     keys->ends.counted = end;

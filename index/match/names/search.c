@@ -123,7 +123,7 @@ struct search {
 static void search_piece(struct search *search, struct key key)
 {
     struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
-    if (list.count > LONGEST_PIECE_LIST)
+    if (!list.sketches || list.count > LONGEST_PIECE_LIST)
         return;
     bool one_word = search->keys.ends.one_word;
     bool loose = list.count <= search->short_list * (one_word ? ONE_WORD_PATIENCE : 1);
@@ -136,7 +136,7 @@ static void search_piece(struct search *search, struct key key)
 static void search_name_word(struct search *search, struct key key)
 {
     struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
-    if (list.count > LONGEST_NAME_WORD_LIST)
+    if (!list.sketches || list.count > LONGEST_NAME_WORD_LIST)
         return;
     bool loose = list.count <= search->short_list;
     for (uint32_t i = 0; i < list.count; i++)
@@ -165,7 +165,7 @@ static void search_text_words(struct search *search)
     unsigned own_count = bit_count(own);
     for (const struct inverse_list *list = lists; list < lists + count; list++) {
         bool loose = list->count <= search->short_list;
-        for (uint32_t i = 0; i < list->count && list->count <= longest; i++)
+        for (uint32_t i = 0; list->sketches && i < list->count && list->count <= longest; i++)
             shortlist_add(&search->shortlist, &list->ids[i],
                           text_level(own, own_count, list->sketches[i], loose));
     }
