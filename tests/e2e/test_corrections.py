@@ -144,7 +144,7 @@ def test_a_faulty_list_changes_nothing_and_a_refused_row_is_named(folder):
 AWKWARD = ["=cmd|' /C calc'!A0", "'=quoted once", "'t Hooft BV", " +padded ", "@at;=1+1", 'two\r\n"lines"', "-dash"]
 
 
-@pytest.mark.parametrize("format", ["csv", "jsonl"])
+@pytest.mark.parametrize(("firms", "format"), [("folder", "jsonl"), ("server", "csv")], indirect=["firms"])
 def test_an_export_comes_back_intact(canond, firms, tmp_path, format):
     firms("merge", "Acme Corp", "Apex Tools", "--note", "=1+1")
     firms("separate", "Acme Corp", "Acme Carp")
