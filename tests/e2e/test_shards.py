@@ -144,6 +144,7 @@ def test_resharding_keeps_ids_rules_and_offsets(kafka, name, config, redis_serve
     reshard(5, 2)
     out = by_number(kafka.read(f"{name}.out", len(strings), alive=[running.start()]))
     assert [record.json["address"] for record in out] == strings
+    api.wait_ready(*["writer"] * 5)
     opened = {r.json["address"]: answer(r)["cluster"] for r in reversed(out) if answer(r)["match"] == "new"}
     numbers = {(cluster, api.lookup(string)["cluster"]) for string, cluster in opened.items()}
     assert len(numbers) == len({cluster for cluster, _ in numbers}), "an id was used for two things"
