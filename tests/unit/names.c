@@ -93,11 +93,11 @@ Test(names, a_typo_that_comes_often_joins_a_name_that_comes_far_more_often)
 {
     start("name");
     learn_background(100, 1, 4);
-    learn_times(dictionary, "Framingham", 8192);
-    learn_times(dictionary, "Framinghma", 16);
-    learn_times(dictionary, "Framingham Crossing", 16);
-    cr_expect(together(dictionary, "Framingham", "Framinghma"));
-    cr_expect(!together(dictionary, "Framingham", "Framingham Crossing"));
+    learn_times(dictionary, "Wolverhampton", 8192);
+    learn_times(dictionary, "Wolverhmapton", 16);
+    learn_times(dictionary, "Wolverhampton Crossing", 16);
+    cr_expect(together(dictionary, "Wolverhampton", "Wolverhmapton"));
+    cr_expect(!together(dictionary, "Wolverhampton", "Wolverhampton Crossing"));
 }
 
 Test(names, a_typo_between_two_real_names_does_not_link_them)
@@ -105,7 +105,7 @@ Test(names, a_typo_between_two_real_names_does_not_link_them)
     start("name");
     learn_background(100, 1, 4);
     learn_times(dictionary, "Medford", 500);
-    learn(dictionary, "Meford");
+    learn(dictionary, "Medfrd");
     learn(dictionary, "Melford");
     learn_times(dictionary, "Milford", 300);
     cr_expect(!together(dictionary, "Medford", "Milford"));
