@@ -39,8 +39,7 @@ struct kafka_admin *kafka_admin_new(const struct kafka_settings *settings, canon
 void kafka_admin_free(struct kafka_admin *admin)
 {
     if (admin)
-        kafka_client_close(&admin->client);
-    free(admin);
+        kafka_client_free(&admin->client);
 }
 
 static enum kafka_answer answer_of(rd_kafka_resp_err_t code)

@@ -3,11 +3,14 @@
 #include "connectors/error.h"
 
 #include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum {
-    FIRST_WITH_WORKING_SCRAM = 0x02060100
+    FIRST_WITH_WORKING_SCRAM = 0x02060100,
+    DESTROY_WITHIN_S = 3,
 };
 
 static const char *const RESERVED[] = {
@@ -131,11 +134,27 @@ bool kafka_client_open(struct kafka_client *client, const struct kafka_settings 
     return error_set(error, "cannot make a Kafka client: %s", error->message);
 }
 
-void kafka_client_close(struct kafka_client *client)
+static void *destroy(void *context)
 {
-    if (client->handle)
-        rd_kafka_destroy_flags(client->handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
-    client->handle = NULL;
+    struct kafka_client *client = context;
+    rd_kafka_destroy_flags(client->handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
+    free(client);
+    return NULL;
+}
+
+/* librdkafka can hang here for good, as 2.0 does once a topic that it read has been deleted. */
+void kafka_client_free(struct kafka_client *client)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, destroy, client) != 0) {
+        destroy(client);
+        return;
+    }
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += DESTROY_WITHIN_S;
+    if (pthread_timedjoin_np(thread, NULL, &until) != 0)
+        pthread_detach(thread);
 }
 
 rd_kafka_topic_partition_list_t *kafka_client_partition_list(const struct kafka_position *positions,

@@ -24,7 +24,8 @@ struct kafka_client_plan {
 bool kafka_client_open(struct kafka_client *client, const struct kafka_settings *settings,
                        const struct kafka_client_plan *plan, canond_error *error);
 /* It leaves no group, and waits for no broker. */
-void kafka_client_close(struct kafka_client *client);
+/* Frees the allocation that starts with `client` too. */
+void kafka_client_free(struct kafka_client *client);
 
 rd_kafka_topic_partition_list_t *kafka_client_partition_list(const struct kafka_position *positions,
                                                              size_t count);

@@ -119,6 +119,5 @@ void kafka_group_leave(struct kafka_group *group)
     /* An older librdkafka aborts on destroying a member that has had no deal yet. The process is ending. */
     if (!group->was_dealt && rd_kafka_version() < FIRST_WITH_SAFE_EARLY_CLOSE)
         return;
-    kafka_client_close(&group->client);
-    free(group);
+    kafka_client_free(&group->client);
 }

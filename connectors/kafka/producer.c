@@ -113,8 +113,7 @@ void kafka_producer_free(struct kafka_producer *producer)
     rd_kafka_purge(producer->client.handle, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
     for (unsigned i = 0; i < producer->topic_count; i++)
         rd_kafka_topic_destroy(producer->topics[i]);
-    kafka_client_close(&producer->client);
-    free(producer);
+    kafka_client_free(&producer->client);
 }
 
 unsigned kafka_producer_topic(struct kafka_producer *producer, const char *name, bool compress)

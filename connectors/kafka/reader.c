@@ -59,8 +59,7 @@ void kafka_reader_free(struct kafka_reader *reader)
     if (!reader)
         return;
     rd_kafka_queue_destroy(reader->queue);
-    kafka_client_close(&reader->client);
-    free(reader);
+    kafka_client_free(&reader->client);
 }
 
 bool kafka_reader_add(struct kafka_reader *reader, const struct kafka_position *start, canond_error *error)

@@ -49,7 +49,8 @@ const struct setting settings[] = {
     {TOP("input.start", START, input.start), .fallback = "earliest",
      .text = "Where a pipeline that has never committed begins."},
     {TOP("input.lost_offsets", CHOICE, input.lost_offsets), .fallback = "stop", .choices = "stop, continue",
-     .text = "What to do when records left the topic's retention before canond read them."},
+     .text = "What to do when records left the topic's retention before canond read them, or the topic was "
+             "made anew."},
     {TOP("input.max_record_size", SIZE, records.max_bytes), .fallback = "8MiB", .least = "1",
      .most = "256MiB", .text = "A larger value is rejected unread."},
 

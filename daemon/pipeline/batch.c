@@ -40,8 +40,13 @@ static void move_offsets(struct term *term, const struct feed *feed, size_t coun
 {
     for (size_t i = 0; i < count; i++) {
         const struct kafka_record *record = feed_record(feed, i);
-        if (i + 1 == count || record[1].partition != record->partition || record[1].topic != record->topic)
-            input_of(term, record)->next = record->offset + (record->kind == KAFKA_RECORD);
+        if (i + 1 < count && record[1].kind == KAFKA_RECORD && record[1].partition == record->partition &&
+            record[1].topic == record->topic)
+            continue;
+        struct marker_input *input = input_of(term, record);
+        input->next = record->offset + (record->kind == KAFKA_RECORD);
+        if (record->kind == KAFKA_RECORD)
+            input->next_bookmark = bookmark_of(record);
     }
 }
 
@@ -110,9 +115,10 @@ enum kafka_outcome batch_run(struct term *term, struct feed *feed, int idle_ms)
     if (feed_count(feed) == 0)
         feed_fill(feed, idle_ms);
     if (!has_work(term, feed)) {
-        if (feed->ended)
-            pipeline_fail(term->shard->pipeline, "%s", feed->failure.message);
-        return feed->ended ? KAFKA_BROKEN : KAFKA_DONE;
+        if (!feed->ended || feed_resume(feed, term))
+            return KAFKA_DONE;
+        pipeline_fail(term->shard->pipeline, "%s", feed->failure.message);
+        return KAFKA_BROKEN;
     }
     if (feed->keys && !key_memory_may_go_on(feed->keys, term->shard->pipeline))
         return KAFKA_DONE;

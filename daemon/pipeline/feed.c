@@ -4,21 +4,30 @@
 #include "daemon/pipeline/keys.h"
 #include "daemon/pipeline/starts.h"
 #include "daemon/service/clock.h"
+#include "daemon/service/log.h"
 #include "daemon/service/metrics.h"
+
+#include <inttypes.h>
 
 enum {
     LAG_EVERY_MS = 200
 };
 
+#define HOW_TO_GO_ON "`input.lost_offsets: continue` goes on from the earliest that is left"
+
+static bool skips_lost(const struct pipeline *pipeline)
+{
+    return pipeline->config->input.lost_offsets == CONFIG_LOST_OFFSETS_CONTINUE;
+}
+
 bool feed_open(struct feed *feed, struct term *term, enum feed_kind kind, canond_error *error)
 {
     const struct pipeline *pipeline = term->shard->pipeline;
-    *feed = (struct feed){.kind = kind, .known_partitions = -1};
+    *feed = (struct feed){.kind = kind, .marker = &term->shard->marker, .known_partitions = -1};
     if (kind == FEED_TO_ROUTE && pipeline->config->routing.by == CONFIG_ROUTE_SCOPE &&
         !(feed->keys = key_memory_new()))
         return error_set(error, "out of memory");
-    bool skip_lost = pipeline->config->input.lost_offsets == CONFIG_LOST_OFFSETS_CONTINUE;
-    feed->reader = kafka_reader_new(&pipeline->cluster.settings, skip_lost, error);
+    feed->reader = kafka_reader_new(&pipeline->cluster.settings, skips_lost(pipeline), error);
     return feed->reader != NULL;
 }
 
@@ -51,17 +60,25 @@ static void list_share(const struct feed *feed, const struct shard *shard, struc
     }
 }
 
-static bool assign(struct feed *feed, struct marker *marker, const struct buffer *share, canond_error *error)
+static enum kafka_answer assign(struct feed *feed, struct kafka_admin *admin, struct kafka_position *share,
+                                size_t count, canond_error *error)
 {
-    for (size_t i = 0; i < BUFFER_COUNT(share, struct kafka_position); i++) {
-        struct kafka_position position = BUFFER_ITEMS(share, struct kafka_position)[i];
-        struct marker_input *input = marker_find(marker, position.topic, position.partition);
-        position.offset = input->committed;
-        if (!input->reader && !kafka_reader_add(feed->reader, &position, error))
-            return false;
+    if (!kafka_admin_offsets(admin, KAFKA_EARLIEST, share, count, error))
+        return KAFKA_NO_ANSWER;
+    for (size_t i = 0; i < count; i++) {
+        struct marker_input *input = marker_find(feed->marker, share[i].topic, share[i].partition);
+        if (input->reader)
+            continue;
+        const struct bookmark *bookmark = &input->bookmark;
+        input->rereading =
+            bookmark->hash && bookmark->offset >= share[i].offset && bookmark->offset < input->committed;
+        feed->rereading += input->rereading;
+        share[i].offset = input->rereading ? bookmark->offset : input->committed;
+        if (!kafka_reader_add(feed->reader, &share[i], error))
+            return KAFKA_DENIED;
         input->reader = feed->reader;
     }
-    return true;
+    return KAFKA_ANSWERED;
 }
 
 enum kafka_answer feed_discover(struct feed *feed, struct term *term, canond_error *error)
@@ -74,18 +91,51 @@ enum kafka_answer feed_discover(struct feed *feed, struct term *term, canond_err
         return KAFKA_ANSWERED;
     struct buffer share = {0};
     list_share(feed, shard, &share);
+    struct kafka_position *positions = BUFFER_ITEMS(&share, struct kafka_position);
+    size_t count = BUFFER_COUNT(&share, struct kafka_position);
     enum kafka_answer answer = KAFKA_DENIED;
     if (share.failed)
         error_set(error, "out of memory");
     else
-        answer = starts_find(shard, BUFFER_ITEMS(&share, struct kafka_position),
-                             BUFFER_COUNT(&share, struct kafka_position), error);
-    if (answer == KAFKA_ANSWERED && !assign(feed, &shard->marker, &share, error))
-        answer = KAFKA_DENIED;
+        answer = starts_find(shard, positions, count, error);
+    if (answer == KAFKA_ANSWERED)
+        answer = assign(feed, shard->pipeline->cluster.admin, positions, count, error);
     if (answer == KAFKA_ANSWERED)
         feed->known_partitions = partitions;
     buffer_free(&share);
     return answer;
+}
+
+static bool is_unread(struct feed *feed, const struct kafka_record *record)
+{
+    struct marker_input *input = marker_find(feed->marker, record->topic, record->partition);
+    enum bookmark_finding finding =
+        input->rereading ? bookmark_judge(&input->bookmark, input->committed, record) : BOOKMARK_UNREAD;
+    if (finding == BOOKMARK_UNREAD) {
+        feed->rereading -= input->rereading;
+        input->rereading = false;
+    } else if (finding == BOOKMARK_OTHER_TOPIC) {
+        feed->ended = true;
+        feed->remade = true;
+        feed->remade_input = (size_t)(input - feed->marker->inputs);
+        error_set(&feed->failure,
+                  "%s was made anew, or lost records: partition %d holds another record at offset %" PRId64
+                  " than canond read there; " HOW_TO_GO_ON,
+                  record->topic, record->partition, record->offset);
+    }
+    return finding == BOOKMARK_UNREAD;
+}
+
+static size_t keep_unread(struct feed *feed, struct kafka_record *records, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!feed->remade && is_unread(feed, &records[i]))
+            records[kept++] = records[i];
+        else
+            kafka_record_release(&records[i]);
+    }
+    return kept;
 }
 
 bool feed_fill(struct feed *feed, int timeout_ms)
@@ -98,14 +148,32 @@ bool feed_fill(struct feed *feed, int timeout_ms)
         return error_set(&feed->failure, "out of memory");
     }
     struct kafka_poll poll = kafka_reader_poll(feed->reader, timeout_ms, room, &feed->failure);
-    feed->records.size += poll.count * sizeof(struct kafka_record);
     feed->ended = poll.failed;
     if (poll.lost)
-        error_set(&feed->failure,
-                  "%s. Records were deleted before canond read them, or the topic was made anew; "
-                  "`input.lost_offsets: continue` goes on from the earliest that is left",
-                  feed->failure.message);
-    return poll.count > 0;
+        error_set(
+            &feed->failure,
+            "%s. Records were deleted before canond read them, or the topic was made anew; " HOW_TO_GO_ON,
+            feed->failure.message);
+    size_t count = feed->rereading ? keep_unread(feed, room, poll.count) : poll.count;
+    feed->records.size += count * sizeof(struct kafka_record);
+    return count > 0;
+}
+
+bool feed_resume(struct feed *feed, struct term *term)
+{
+    const struct pipeline *pipeline = term->shard->pipeline;
+    if (!feed->remade || !skips_lost(pipeline))
+        return false;
+    struct marker_input *remade = &feed->marker->inputs[feed->remade_input];
+    log_warning("%s was made anew: reading partition %d from its start", remade->topic, remade->partition);
+    remade->bookmark = remade->next_bookmark = (struct bookmark){0};
+    remade->committed = remade->next = 0;
+    for (size_t i = 0; i < feed->marker->input_count; i++)
+        if (feed->marker->inputs[i].reader == feed->reader)
+            feed->marker->inputs[i].reader = NULL;
+    enum feed_kind kind = feed->kind;
+    feed_close(feed);
+    return feed_open(feed, term, kind, &feed->failure);
 }
 
 void feed_release(struct feed *feed, size_t count)

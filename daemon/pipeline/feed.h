@@ -20,6 +20,8 @@ struct verdict {
 struct feed {
     enum feed_kind kind;
     struct kafka_reader *reader;
+    struct marker *marker;
+    size_t rereading; /* of its inputs, how many are */
     struct buffer records;
     size_t first;     /* of `records`, the first that is not committed */
     size_t limit;     /* on the next batch, while a refused record is being narrowed down; else 0 */
@@ -28,6 +30,8 @@ struct feed {
     bool registry_is_down;
     bool ended; /* after its records comes `failure` */
     canond_error failure;
+    bool remade; /* it ended because this input of the marker is in another topic now */
+    size_t remade_input;
     int64_t known_partitions, lag, lag_read_at_ms;
     struct key_memory *keys; /* only for routing by scope */
 };
@@ -39,6 +43,8 @@ void feed_close(struct feed *feed);
 enum kafka_answer feed_discover(struct feed *feed, struct term *term, canond_error *error);
 /* Returns whether any record arrived. */
 bool feed_fill(struct feed *feed, int timeout_ms);
+/* For a feed that has ended and is empty. False: it cannot go on, for the cause in `failure`. */
+bool feed_resume(struct feed *feed, struct term *term);
 /* Lets go of the first records, once they are committed. */
 void feed_release(struct feed *feed, size_t count);
 void feed_report_lag(struct feed *feed, const struct marker *marker);

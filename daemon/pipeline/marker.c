@@ -32,8 +32,11 @@ void marker_write(const struct marker *marker, struct buffer *text)
     }
     for (size_t i = 0; i < marker->input_count; i++) {
         const struct marker_input *item = &marker->inputs[i];
-        snprintf(line, sizeof line, "next %s %d %" PRId64 "\n", item->topic, item->partition, item->next);
+        snprintf(line, sizeof line, "next %s %d %" PRId64, item->topic, item->partition, item->next);
         buffer_append_text(text, line);
+        snprintf(line, sizeof line, " %" PRId64 " %" PRIu64 "\n", item->next_bookmark.offset,
+                 item->next_bookmark.hash);
+        buffer_append_text(text, item->next_bookmark.hash ? line : "\n");
     }
     if (marker->moved_to) {
         snprintf(line, sizeof line, "moved %" PRIu64 "\n", marker->moved_to);
@@ -66,6 +69,21 @@ static bool read_dictionary(struct marker *marker, char *const *words)
            read_number(words[5], UINT64_MAX, &item->clusters);
 }
 
+static bool read_input(struct marker *marker, char *const *words, bool has_bookmark)
+{
+    uint64_t partition, offset, last = 0, hash = 0;
+    if (strlen(words[1]) >= KAFKA_TOPIC_SIZE || !read_number(words[2], INT32_MAX, &partition) ||
+        !read_number(words[3], INT64_MAX, &offset) ||
+        (has_bookmark &&
+         !(read_number(words[4], INT64_MAX, &last) && read_number(words[5], UINT64_MAX, &hash))))
+        return false;
+    struct marker_input *input =
+        marker_add(marker, &(struct kafka_position){words[1], (int32_t)partition, (int64_t)offset});
+    if (input)
+        input->bookmark = input->next_bookmark = (struct bookmark){(int64_t)last, hash};
+    return input != NULL;
+}
+
 static bool read_line(struct marker *marker, char *line)
 {
     char *words[MOST_WORDS], *rest;
@@ -75,16 +93,14 @@ static bool read_line(struct marker *marker, char *line)
             return false;
         words[count++] = word;
     }
-    uint64_t partition, offset;
     if (count == 2 && strcmp(words[0], "routing") == 0)
         return read_word(marker->routing, sizeof marker->routing, words[1]);
     if (count == 2 && strcmp(words[0], "moved") == 0)
         return read_number(words[1], CANOND_MAX_SHARDS, &marker->moved_to);
     if (count == 6 && strcmp(words[0], "dictionary") == 0)
         return read_dictionary(marker, words);
-    return count == 4 && strcmp(words[0], "next") == 0 && strlen(words[1]) < KAFKA_TOPIC_SIZE &&
-           read_number(words[2], INT32_MAX, &partition) && read_number(words[3], INT64_MAX, &offset) &&
-           marker_add(marker, &(struct kafka_position){words[1], (int32_t)partition, (int64_t)offset});
+    return (count == 4 || count == 6) && strcmp(words[0], "next") == 0 &&
+           read_input(marker, words, count == 6);
 }
 
 bool marker_read(struct marker *marker, canond_bytes text)
@@ -124,6 +140,22 @@ struct marker_input *marker_add(struct marker *marker, const struct kafka_positi
         .partition = position->partition, .committed = position->offset, .next = position->offset};
     snprintf(input->topic, sizeof input->topic, "%s", position->topic);
     return input;
+}
+
+void marker_commit(struct marker *marker)
+{
+    for (size_t i = 0; i < marker->input_count; i++) {
+        marker->inputs[i].committed = marker->inputs[i].next;
+        marker->inputs[i].bookmark = marker->inputs[i].next_bookmark;
+    }
+}
+
+void marker_abort(struct marker *marker)
+{
+    for (size_t i = 0; i < marker->input_count; i++) {
+        marker->inputs[i].next = marker->inputs[i].committed;
+        marker->inputs[i].next_bookmark = marker->inputs[i].bookmark;
+    }
 }
 
 static struct marker_dictionary describe(const struct state_dictionary *dictionary)

@@ -82,12 +82,16 @@ static bool inherit_offsets(const struct move *move, struct shard *shard)
     for (unsigned i = 0; i < move->old->shard_count; i++) {
         const struct marker *marker = &move->old->shards[i].marker;
         for (const struct marker_input *input = marker->inputs; input < marker->inputs + marker->input_count;
-             input++)
-            if (strcmp(input->topic, routed) != 0 &&
-                starts_reader_of(input->topic, input->partition, move->new->shard_count) == shard->number &&
-                !marker_add(&shard->marker,
-                            &(struct kafka_position){input->topic, input->partition, input->committed}))
+             input++) {
+            if (strcmp(input->topic, routed) == 0 ||
+                starts_reader_of(input->topic, input->partition, move->new->shard_count) != shard->number)
+                continue;
+            struct marker_input *heir = marker_add(
+                &shard->marker, &(struct kafka_position){input->topic, input->partition, input->committed});
+            if (!heir)
                 return false;
+            heir->bookmark = heir->next_bookmark = input->bookmark;
+        }
     }
     return true;
 }

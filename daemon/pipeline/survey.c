@@ -71,7 +71,10 @@ static void watch(struct pipeline *pipeline)
 {
     while (!pipeline->stopping) {
         canond_error error;
-        if (topics_refresh(&pipeline->topics, &pipeline->cluster, &error)) {
+        enum kafka_answer answer = topics_refresh(&pipeline->topics, &pipeline->cluster, &error);
+        if (answer == KAFKA_DENIED) {
+            pipeline_fail(pipeline, "%s", error.message);
+        } else if (answer == KAFKA_ANSWERED) {
             report_writers(pipeline);
             roster_refresh(pipeline);
         } else {

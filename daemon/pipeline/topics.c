@@ -16,6 +16,7 @@ enum {
     /* A rejected record gains headers, and its input topic may have held it compressed. */
     LEAST_REJECTED_BYTES = 8 << 20,
     ORIGIN_ROOM = 1024,
+    MOST_TIMES_SHORT = 10,
 };
 
 /* Forgotten text leaves a compacted topic within the lag, and any other a segment after its retention. */
@@ -65,8 +66,7 @@ static enum kafka_answer count_partitions(struct topic *topic, struct cluster *c
 {
     int32_t partitions = 0;
     enum kafka_answer answer = kafka_admin_partitions(cluster->admin, topic->name, &partitions, error);
-    /* A broker that has just started may not know of a topic yet, and no topic ever shrinks. */
-    if (answer == KAFKA_ANSWERED && partitions > topic->partitions)
+    if (answer == KAFKA_ANSWERED)
         topic->partitions = partitions;
     return answer;
 }
@@ -247,13 +247,36 @@ enum kafka_answer topics_prepare(struct topics *topics, struct cluster *cluster,
     return KAFKA_DENIED;
 }
 
-bool topics_refresh(struct topics *topics, struct cluster *cluster, canond_error *error)
+static enum kafka_answer refresh(struct topics *topics, struct topic *topic, struct cluster *cluster,
+                                 canond_error *error)
+{
+    int32_t found = 0;
+    if (kafka_admin_partitions(cluster->admin, topic->name, &found, error) != KAFKA_ANSWERED)
+        return KAFKA_NO_ANSWER;
+    if (found > topic->partitions)
+        topic->partitions = found;
+    /* A broker that has just started may not know of a topic yet, so one such answer proves nothing. */
+    topic->times_short = found < topic->partitions ? topic->times_short + 1 : 0;
+    topics->doubts += topic->times_short == 1;
+    if (topic->times_short < MOST_TIMES_SHORT)
+        return KAFKA_ANSWERED;
+    if (found == 0) {
+        error_set(error, "the topic %s has been deleted: make it again, or restart canond", topic->name);
+        return KAFKA_NO_ANSWER;
+    }
+    error_set(error, "the topic %s was made anew with fewer partitions: start canond again", topic->name);
+    return KAFKA_DENIED;
+}
+
+enum kafka_answer topics_refresh(struct topics *topics, struct cluster *cluster, canond_error *error)
 {
     /* The output first: where both have grown, records then keep their partitions throughout. */
-    bool ok = count_partitions(&topics->written[TOPIC_OUTPUT], cluster, error) == KAFKA_ANSWERED;
-    for (size_t i = 0; ok && i < topics->input_count; i++)
-        ok = count_partitions(&topics->inputs[i], cluster, error) == KAFKA_ANSWERED;
-    return ok;
+    enum kafka_answer answer = KAFKA_ANSWERED;
+    for (unsigned role = 0; answer == KAFKA_ANSWERED && role < topics->written_count; role++)
+        answer = refresh(topics, &topics->written[role], cluster, error);
+    for (size_t i = 0; answer == KAFKA_ANSWERED && i < topics->input_count; i++)
+        answer = refresh(topics, &topics->inputs[i], cluster, error);
+    return answer;
 }
 
 int32_t topics_input_partitions(const struct topics *topics, const char *name)

@@ -22,6 +22,7 @@ struct topic {
     _Atomic int32_t partitions; /* 0 while it does not exist */
     size_t max_bytes;           /* of a batch */
     bool needs_keys;
+    unsigned times_short; /* refreshes in a row that found fewer partitions, or none */
 };
 
 struct topics {
@@ -30,6 +31,7 @@ struct topics {
     unsigned written_count;
     struct topic *inputs;
     size_t input_count;
+    atomic_uint doubts; /* rises when a topic seems to have been deleted */
 };
 
 bool topics_init(struct topics *topics, const struct config *config, canond_error *error);
@@ -48,8 +50,8 @@ typedef void (*topic_report)(void *context, enum topic_finding finding, const ch
  * KAFKA_DENIED: `error` holds the first that was wrong. */
 enum kafka_answer topics_prepare(struct topics *topics, struct cluster *cluster, bool create,
                                  topic_report report, void *context, canond_error *error);
-/* Notices added partitions, and inputs that have come to exist. */
-bool topics_refresh(struct topics *topics, struct cluster *cluster, canond_error *error);
+/* Notices added partitions, and inputs that have come to exist. KAFKA_DENIED: a topic has shrunk. */
+enum kafka_answer topics_refresh(struct topics *topics, struct cluster *cluster, canond_error *error);
 
 /* 0 for a topic that is no input. */
 int32_t topics_input_partitions(const struct topics *topics, const char *name);

@@ -26,8 +26,7 @@ static bool undo(struct term *term)
     state_unlock(shard->state);
     mirror_abort(shard->events.mirror);
     shard->events.entries.size = 0;
-    for (size_t i = 0; i < shard->marker.input_count; i++)
-        shard->marker.inputs[i].next = shard->marker.inputs[i].committed;
+    marker_abort(&shard->marker);
     if (!undone)
         stop_pipeline(term, error.message);
     return undone;
@@ -85,13 +84,14 @@ static enum kafka_outcome make_visible(struct term *term)
 {
     struct shard *shard = term->shard;
     canond_error error;
+    if (term->marker_offset <= state_position(shard->state))
+        return stop_pipeline(term, "the changelog has lost records, or was made anew");
     if (!state_commit(shard->state, term->marker_offset, &error))
         return stop_pipeline(term, error.message);
     mirror_commit(shard->events.mirror);
     shard->events.entries.size = 0;
     shard->marked = true;
-    for (size_t i = 0; i < shard->marker.input_count; i++)
-        shard->marker.inputs[i].committed = shard->marker.inputs[i].next;
+    marker_commit(&shard->marker);
     metrics_add(METRIC_RECORDS, term->tally.records);
     metrics_add(METRIC_REJECTED, term->tally.rejected);
     for (unsigned match = 0; match <= CANOND_MATCH_RULE; match++)

@@ -19,6 +19,7 @@ struct writer {
     struct feed feeds[2];
     size_t feed_count;
     int64_t ticked_at_ms;
+    unsigned doubts; /* about the topics, before this term */
     bool was_full, finished;
 };
 
@@ -126,6 +127,10 @@ static enum kafka_outcome step(struct writer *writer)
 {
     struct term *term = &writer->term;
     struct shard *shard = term->shard;
+    if (shard->pipeline->topics.doubts != writer->doubts) {
+        error_set(&term->cause, "a topic seems to have been deleted");
+        return KAFKA_BROKEN; /* the next term checks its place in each */
+    }
     enum kafka_outcome outcome = discover(writer);
     if (outcome != KAFKA_DONE)
         return outcome;
@@ -180,7 +185,7 @@ static void write_on(struct writer *writer)
 
 void writer_serve(struct shard *shard, struct follower *follower)
 {
-    struct writer writer = {.term.shard = shard};
+    struct writer writer = {.term.shard = shard, .doubts = shard->pipeline->topics.doubts};
     canond_error error;
     if (!open_feeds(&writer, &error))
         pipeline_fail(shard->pipeline, "%s", error.message);

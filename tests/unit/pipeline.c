@@ -66,7 +66,8 @@ Test(pipeline, any_changed_bit_of_a_changelog_record_is_noticed)
 
 Test(pipeline, a_marker_reads_back_and_a_cut_one_does_not)
 {
-    const char *text = "routing scope/1\ndictionary addresses address 5 4 3\nnext orders 7 81234\nmoved 8\n";
+    const char *text = "routing scope/1\ndictionary addresses address 5 4 3\nnext orders 7 81234\nnext "
+                       "orders 8 9 7 123\nmoved 8\n";
     struct marker marker = {0};
     struct buffer written = {0};
     cr_assert(marker_read(&marker, bytes_of(text)));
