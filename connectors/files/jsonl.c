@@ -165,6 +165,7 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
         return table_refuse(table, error);
     }
     struct record_fault fault;
+    fault.cause = "";
     enum record_status status = add_record(table, row->text, &fault);
     if (status == RECORD_ACCEPTED) {
         row->kind = ROW_DATA;

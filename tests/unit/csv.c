@@ -38,3 +38,19 @@ Test(csv, cells_survive_a_round_trip)
         buffer_free(&text);
     }
 }
+
+Test(csv, a_byte_that_needs_quotes_is_seen_at_every_place)
+{
+    char text[20];
+    for (size_t size = 1; size <= sizeof text; size++) {
+        for (size_t at = 0; at < size; at++) {
+            for (int byte = 0; byte < 256; byte++) {
+                memset(text, size % 2 ? 'a' : 0xAC, size);
+                text[at] = (char)byte;
+                bool wanted = byte <= '\r' || byte == '"' || byte == ',';
+                if (bytes_hold_any((canond_bytes){text, size}, '\r' + 1, "\",", 2) != wanted)
+                    cr_assert_fail("byte %d at %zu of %zu", byte, at, size);
+            }
+        }
+    }
+}
