@@ -72,6 +72,19 @@ static bool deal_rule(void *context, const canond_rule *rule)
                      cause.message);
 }
 
+/* A rule may join strays again, which is news; that the strings were placed is not. */
+static bool deal_rules(struct dealing *dealing, canond_dictionary *from)
+{
+    struct deal *deal = dealing->deal;
+    deal->events->entries.size = 0;
+    note(dealing, canond_rules(from, deal_rule, dealing));
+    canond_event event;
+    unsigned dictionary;
+    for (size_t cursor = 0; event_log_next(deal->events, &cursor, &dictionary, &event);)
+        outlet_send_event(deal->outlet, deal->name, &event);
+    return note(dealing, deal->events->entries.failed ? CANOND_NO_MEMORY : CANOND_OK);
+}
+
 bool deal_out(struct deal *deal, canond_dictionary *from, canond_error *error)
 {
     struct dealing dealing = {deal, error, false};
@@ -79,5 +92,5 @@ bool deal_out(struct deal *deal, canond_dictionary *from, canond_error *error)
         note(&dealing, canond_scan_strings(from, &cursor, UINT32_MAX, deal_string, &dealing));
     for (uint64_t cursor = 0; !dealing.failed && cursor != CANOND_SCAN_END;)
         note(&dealing, canond_scan_clusters(from, &cursor, UINT32_MAX, deal_retired, &dealing));
-    return !dealing.failed && note(&dealing, canond_rules(from, deal_rule, &dealing));
+    return !dealing.failed && deal_rules(&dealing, from);
 }

@@ -2,6 +2,7 @@
 #ifndef CANOND_PIPELINE_DEAL_H
 #define CANOND_PIPELINE_DEAL_H
 
+#include "daemon/pipeline/events.h"
 #include "daemon/pipeline/outlet.h"
 
 struct deal {
@@ -9,6 +10,7 @@ struct deal {
     struct outlet *outlet;       /* of the new shard */
     const char *name;
     canond_dictionary *to;
+    struct event_log *events; /* of `to` */
     uint64_t strings;
     /* A cluster goes where its canonical form does. A string of it that is routed elsewhere splits off. */
     uint64_t strays;

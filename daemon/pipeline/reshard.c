@@ -100,7 +100,7 @@ static bool fill_dictionary(struct move *move, struct shard *shard, size_t dicti
 {
     const struct config *config = move->new->config;
     struct deal deal = {config, &move->outlet, config->dictionaries[dictionary].name,
-                        .to = shard_engine(shard, dictionary)};
+                        .to = shard_engine(shard, dictionary), .events = &shard->events};
     bool ok = true;
     for (unsigned i = 0; ok && i < move->old->shard_count; i++) {
         canond_statistics earlier = canond_statistics_get(shard_engine(&move->old->shards[i], dictionary));

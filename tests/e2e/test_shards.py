@@ -169,3 +169,25 @@ def test_a_folder_that_was_filled_offline_is_dealt_out(kafka, name, config, daem
     canond("reshard", "-c", running.config_path, "--from", 1)
     kafka.produce(f"{name}.in", as_orders(strings[:1]))
     assert answers(kafka.read(f"{name}.out", 1, alive=[running.start()])) == learned[:1]
+
+
+def test_the_topics_follow_strings_that_resharding_parts_and_a_rule_joins_again(kafka, name, config, daemon, canond):
+    whole, stray, ruled = "Unit 3, 12 High Street", "3/12 High Street", "3/12 Old Orchard"
+    kafka.produce(f"{name}.in", as_orders([whole] * 9 + [stray]))
+    running = daemon(config(http=listening()))
+    api = Api(running)
+    kafka.read(f"{name}.out", 10, alive=[running])
+    api.post("rules", kind="merge", a=stray, b=ruled)
+    running.stop()
+    earlier_events = len(kafka.read(f"{name}.events"))
+    running.config.update(shards=3, routing=BY_HOUSE_NUMBER)
+    running.write_config()
+    assert "; 2 of them had to leave" in canond("reshard", "-c", running.config_path, "--from", 1).stdout
+
+    running.start()
+    api.wait_ready(*["writer"] * 3)
+    fresh = {found["cluster"]: found["canonical"] for found in map(api.lookup, (whole, stray, ruled))}
+    table = {record.key: record.json for record in kafka.read(f"{name}.clusters")}
+    assert {row["cluster"]: row["canonical"] for row in table.values() if "canonical" in row} == fresh
+    events = [record.json["event"] for record in kafka.read(f"{name}.events")[earlier_events:]]
+    assert events[:3] == ["split", "split", "merged"]
