@@ -108,7 +108,8 @@ static void note_error(const struct kafka_reader *reader, const rd_kafka_message
               message->rkt ? rd_kafka_topic_name(message->rkt) : "Kafka", message->partition, message->offset,
               rd_kafka_message_errstr(message));
     poll->lost = message->err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET;
-    poll->failed = poll->lost || skips_records(message->err);
+    poll->failed = poll->lost || skips_records(message->err) ||
+                   message->err == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED;
     if (poll->failed)
         *error = text;
     else
