@@ -1,11 +1,12 @@
 """A short fault run, and proof that its checker can fail."""
 
+import contextlib
 import os
 import subprocess
 import sys
-import tempfile
 
 import pytest
+from confluent_kafka import TopicPartition
 
 from faults.checker import check_exactly_once, check_identical
 from harness import BINARY, ROOT, Record
@@ -18,9 +19,9 @@ def fault_run(tmp_path):
     probe = subprocess.run(["unshare", "--mount", "--map-root-user", "true"], check=False)
     require(probe.returncode == 0, "no mount namespace, which the fault run needs for its small disks")
 
-    def run(*options, binary=BINARY):
-        command = [sys.executable, "-m", "faults", "--logs", tempfile.mkdtemp(dir=tmp_path), "--rate", "500", *options]
-        environment = {**os.environ, "PYTHONPATH": str(ROOT / "tests"), "CANOND_BINARY": str(binary)}
+    def run(*options):
+        command = [sys.executable, "-m", "faults", "--logs", tmp_path, "--rate", "500", *options]
+        environment = {**os.environ, "PYTHONPATH": str(ROOT / "tests")}
         with subprocess.Popen(
             command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ) as child:
@@ -37,11 +38,25 @@ def test_every_kind_of_fault_leaves_the_output_as_it_is_without_faults(fault_run
     assert "compared byte for byte" in report and "PASSED" in report, report
 
 
-def test_the_checker_fails_when_transactions_are_switched_off(fault_run):
-    without = BINARY.with_name("canond_without_transactions")
-    assert "PASSED" in fault_run("--faults", "1", "--only", "stop", binary=without)
-    report = fault_run("--faults", "3", "--only", "freeze", binary=without)
-    assert "FAILED" in report and "duplicate" in report, report
+@pytest.mark.parametrize(("program", "verdicts"), [("canond", set()), ("canond_without_transactions", {"duplicate"})])
+def test_the_checker_fails_only_when_transactions_are_switched_off(kafka, name, config, daemon, program, verdicts):
+    """The kill falls inside a batch that is held open, once some of its output has reached the broker."""
+    sent = [source(number) for number in range(3000)]
+    kafka.produce(f"{name}.in", sent)
+    settings = config(batch={"wait": "10s"}, kafka={"session_timeout": "2s"})
+    instance = daemon(settings, binary=BINARY.with_name(program))
+    instance.wait_log("writing")
+    with contextlib.closing(kafka.consumer({"isolation.level": "read_uncommitted"})) as consumer:
+        consumer.assign([TopicPartition(f"{name}.out", 0, 0)])
+        instance.wait_until(lambda: consumer.poll(0.1) is not None, "uncommitted output")
+    instance.kill()
+
+    del instance.config["batch"]
+    kafka.produce(f"{name}.in", [source(len(sent))])
+    instance.start().wait_log("writing")
+    instance.wait_until(lambda: b"%d" % len(sent) in {r.key for r in kafka.read(f"{name}.out")}, "the last record")
+    violations = check_exactly_once(*(kafka.read(f"{name}.{topic}") for topic in ("in", "out", "rejected")))
+    assert {violation.partition(":")[0] for violation in violations} == verdicts
 
 
 def source(number):

@@ -37,12 +37,13 @@ class Daemon(Process):
         config: Mapping[str, Any],
         env: Mapping[str, str] | None = None,
         prefix: Sequence[object] = (),
+        binary: Path = BINARY,
     ) -> None:
         super().__init__(folder / "canond.log")
         self.config: dict[str, Any] = {"state": str(folder / "state"), **config}
         self.config_path = folder / "canond.yaml"
         self.env = {**CANOND_ENV, **(env or {})}
-        self._prefix = prefix
+        self._program = [*prefix, binary]
         self._end_was_seen = True
         self.write_config()
 
@@ -56,7 +57,7 @@ class Daemon(Process):
     def start(self) -> "Daemon":
         """Returns at once: wait for output, a log line or /readyz."""
         self.write_config()
-        self.spawn([*self._prefix, BINARY, "run", "-c", self.config_path], self.env)
+        self.spawn([*self._program, "run", "-c", self.config_path], self.env)
         self._end_was_seen = False
         return self
 
