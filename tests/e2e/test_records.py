@@ -189,7 +189,7 @@ def test_a_registry_over_https_gets_the_password_only_once_it_is_trusted(kafka, 
     kafka.produce(f"{name}.in", [avro_order((7, "Mill Lane"))])
     trusted = {"ca_file": str(registry.certificate)}
     misnamed = trusted | {"url": registry.url.replace("127.0.0.1", "localhost")}
-    for reach, cause in [({}, "self-signed"), (misnamed, "host name")]:
+    for reach, cause in [({}, "self-signed"), (misnamed, "host ?name")]:
         instance = read_frames(reach=reach)
         instance.wait_log(cause)
         instance.stop()
