@@ -99,6 +99,7 @@ class Registry(http.server.BaseHTTPRequestHandler):
             status, body = 401, '{"error_code": 401}'
         status, body = self.server.outage or (status, body)
         self.send_response(status)
+        self.send_header("Content-Length", len(body.encode()))
         self.end_headers()
         self.wfile.write(body.encode())
 
