@@ -30,7 +30,8 @@ static uint32_t centre_of(const canond_dictionary *d, uint32_t cluster)
 
 enum fit clusters_fit(canond_dictionary *d, uint32_t cluster, uint32_t other)
 {
-    if (rule_between(d, cluster, other))
+    if (rule_between(d, cluster, other) ||
+        (unsigned)(cluster_at(d, cluster)->listed + cluster_at(d, other)->listed) > LISTED_MOST)
         return FIT_DISTINCT;
     EACH_LISTED_FORM (form, d, cluster) {
         if (form_at(d, form)->opaque)
@@ -40,8 +41,6 @@ enum fit clusters_fit(canond_dictionary *d, uint32_t cluster, uint32_t other)
             if (form_contradicts(d, &phrase, member))
                 return FIT_CONTRADICTORY;
     }
-    if ((unsigned)(cluster_at(d, cluster)->listed + cluster_at(d, other)->listed) > LISTED_MOST)
-        return FIT_DISTINCT;
     bool distinct = forms_compare(d, centre_of(d, cluster), centre_of(d, other)).verdict == VERDICT_DISTINCT;
     return distinct ? FIT_DISTINCT : FIT_WELL;
 }

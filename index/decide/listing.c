@@ -50,3 +50,31 @@ void listing_mend(canond_dictionary *d, uint32_t cluster)
             form_relink(d, form, (struct link){cluster, true, form_at(d, form)->margin});
     }
 }
+
+bool listing_covers(const canond_dictionary *d, uint32_t cluster, uint32_t form)
+{
+    return is_represented(d, cluster, signature_of(d, form));
+}
+
+void listing_trim(canond_dictionary *d, uint32_t cluster)
+{
+    if (cluster_at(d, cluster)->listed <= LISTED_AFTER_MERGES)
+        return;
+    struct region *listed = &d->workspace->unlisted;
+    listed->used = 0;
+    EACH_LISTED_FORM (form, d, cluster)
+        slots_push(listed, form_at(d, form)->first_spelling);
+    slots_sort(d, listed, form_of_order);
+    const uint32_t *spellings = REGION_ITEMS(listed, uint32_t);
+    for (size_t i = REGION_COUNT(listed, uint32_t); i-- > LISTED_BY_WEIGHT;) {
+        uint32_t form = spelling_at(d, spellings[i])->form;
+        if (form_is_anchored(d, form)) /* its variants have no other way in */
+            continue;
+        uint64_t signature = signature_of(d, form);
+        size_t heavier = 0;
+        while (heavier < i && signature_of(d, spelling_at(d, spellings[heavier])->form) != signature)
+            heavier++;
+        if (heavier < i)
+            form_relink(d, form, (struct link){cluster, false, form_at(d, form)->margin});
+    }
+}

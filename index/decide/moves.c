@@ -67,6 +67,7 @@ uint32_t clusters_merge(canond_dictionary *d, uint32_t cluster, uint32_t other, 
     if (younger_leads)
         canonical_set(d, older, canonical);
     event_raise(d, CANOND_EVENT_MERGED, 0, younger, older);
+    listing_trim(d, older);
     return older;
 }
 
@@ -120,6 +121,19 @@ static uint32_t new_home(canond_dictionary *d, const struct region *spellings)
     return revived;
 }
 
+/* Mending reads the whole cluster, so it is done only if a moved form leaves a gap: a listed one where it
+ * was, or an unlisted one where it is. */
+static void mend_listing(canond_dictionary *d, const struct region *moved, uint32_t cluster, bool listed)
+{
+    EACH_ITEM (const uint32_t, spelling, moved) {
+        uint32_t form = spelling_at(d, *spelling)->form;
+        if (form_at(d, form)->listed == listed && !listing_covers(d, cluster, form)) {
+            listing_mend(d, cluster);
+            return;
+        }
+    }
+}
+
 static void transfer(canond_dictionary *d, struct region *spellings, uint32_t from, uint32_t to)
 {
     slots_sort(d, spellings, spelling_order);
@@ -131,8 +145,9 @@ static void transfer(canond_dictionary *d, struct region *spellings, uint32_t fr
     }
     if (spelling_at(d, cluster_at(d, from)->canonical)->cluster != from)
         canonical_set(d, from, canonical_best(d, from));
-    listing_mend(d, from);
-    listing_mend(d, to);
+    mend_listing(d, spellings, from, true);
+    mend_listing(d, spellings, to, false);
+    listing_trim(d, to);
 }
 
 void cluster_split(canond_dictionary *d)

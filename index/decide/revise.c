@@ -98,17 +98,6 @@ static bool bridge(canond_dictionary *d, uint32_t spelling, const struct outcome
     return merged;
 }
 
-static bool is_anchored(const canond_dictionary *d, uint32_t form)
-{
-    if (form_at(d, form)->margin >= MARGIN_PLACED)
-        return true;
-    if (cluster_at(d, form_at(d, form)->cluster)->ruled)
-        EACH_SPELLING (spelling, d, form)
-            if (spelling_at(d, spelling)->ruled)
-                return true;
-    return false;
-}
-
 /* Whether the form hangs on another, rather than the others on it. */
 static bool has_heavier_mate(const canond_dictionary *d, uint32_t form)
 {
@@ -123,7 +112,7 @@ static bool act(canond_dictionary *d, uint32_t spelling, const struct outcome *o
 {
     uint32_t form = spelling_at(d, spelling)->form;
     uint8_t margin = form_at(d, form)->margin;
-    if (!outcome->own_inside && form_at(d, form)->next != form && !is_anchored(d, form)) {
+    if (!outcome->own_inside && form_at(d, form)->next != form && !form_is_anchored(d, form)) {
         if (outcome->inside_count) {
             form_move(d, spelling, spelling_at(d, outcome->inside[0])->cluster, outcome->joined_margin);
             return true;

@@ -18,6 +18,17 @@ int form_order(const canond_dictionary *d, uint32_t a, uint32_t b)
     return first->listed != second->listed ? second->listed - first->listed : first->margin - second->margin;
 }
 
+bool form_is_anchored(const canond_dictionary *d, uint32_t form)
+{
+    if (form_at(d, form)->margin >= MARGIN_PLACED)
+        return true;
+    if (cluster_at(d, form_at(d, form)->cluster)->ruled)
+        EACH_SPELLING (spelling, d, form)
+            if (spelling_at(d, spelling)->ruled)
+                return true;
+    return false;
+}
+
 static bool has_phrase(const canond_dictionary *d, uint32_t slot, const struct phrase *phrase)
 {
     struct phrase own = form_phrase(d, form_at(d, slot));

@@ -55,6 +55,9 @@ static inline uint32_t form_after(const canond_dictionary *d, uint32_t slot)
 /* Heavier first, then by what every replica agrees on. Negative if `a` comes first. */
 int form_order(const canond_dictionary *d, uint32_t a, uint32_t b);
 
+/* Whether a person or a batch method put it where it is. */
+bool form_is_anchored(const canond_dictionary *d, uint32_t form);
+
 /* The first by form_order of the forms with this phrase, or 0. */
 uint32_t form_find(const canond_dictionary *d, const struct reading *reading);
 
