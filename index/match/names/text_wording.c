@@ -146,7 +146,10 @@ static int overlap_odds(const struct trial *trial, const struct extras *a, const
     bool catalogue = trial->census.numbered > trial->census.forms / 3;
     if (catalogue)
         odds -= scaled(fewer + more / 2, TEXT_CATALOGUE_SLOPE);
-    bool guarded = catalogue ? a->count && b->count : a->count == 1 && b->count == 1;
+    /* Elsewhere only a single word counts as replaced; in Han characters, that may be several. */
+    bool guarded = a->first && b->first &&
+                   (catalogue || a->count + b->count == 2 ||
+                    (token_is_syllabic(a->first) && token_is_syllabic(b->first)));
     int replaced = guarded ? replacement_odds(trial) : 0;
     if (replaced)
         odds = (odds < TEXT_MOST_IF_REPLACED ? odds : TEXT_MOST_IF_REPLACED) + replaced;
