@@ -4,6 +4,7 @@ extends: text
 short_forms:
   associates: [assocs]
   brothers: [bros]
+  dr: [doctor]
   engineering: [engg]
   fort: [ft]
   group: [grp]
@@ -15,13 +16,15 @@ short_forms:
   laboratory: [lab]
   mount: [mt]
   mountain: [mtn]
+  pvt ltd: [private limited, private ltd]
   senior: [sr, snr]
   services: [svcs, svc, srvcs]
   springs: [spgs]
-  st: [saint, street]
+  st: [saint, sankt, sint, street]
   ste: [sainte]
   township: [twp]
   university: [univ]
+  株式会社: [株]
 
 words:
   legal_form:
@@ -43,6 +46,7 @@ words:
     ag: [aktiengesellschaft]
     kg: [kommanditgesellschaft]
     kgaa: []
+    gmbh co kg: [gmbh und co kg]
     ohg: []
     ev: [eingetragener verein]
     se: [societas europaea]
@@ -57,7 +61,7 @@ words:
     sl: [sociedad limitada]
     srl: []
     s p a: [società per azioni]
-    sp z o o: [sp zoo]
+    sp z o o: [sp zoo, sp z oo]
     sro: []
     kft: []
     ab: [aktiebolag, aktiebolaget]
@@ -126,41 +130,6 @@ words:
     royal, royale, koninklijke, königliche, firma, gebr, gebrüder, gesellschaft, gruppe, werk, werke, bau, technik,
     handel, vertrieb, verlag, groupe, société, établissements, industrie, internationale, grupo, empresa,
     industrias, servicios, comercial, internacional, gruppo, società, groep, maatschappij, beheer, bedrijf]
-
-  # Real words that lie near other real words. Neither of two such is taken for a typo of the other.
-  proper: [
-    # Given names
-    aaron, adam, adrian, adriana, adrienne, alan, albert, alberta, alberto, alejandra, alejandro, alessandra,
-    alessandro, alex, alexa, alexander, alexandra, alexandre, alexandria, alexis, alfred, alfredo, alice, alicia,
-    allan, allen, amanda, amy, andre, andrea, andreas, andres, andrew, angel, angela, angelica, angelina, angelo,
-    ann, anna, anne, anthony, anton, antonia, antonio, barbara, benjamin, bernard, bernardo, brandon, brenda,
-    brendan, brian, brianna, bruce, bryan, carl, carla, carlo, carlos, carol, carolina, caroline, carolyn,
-    catherine, charlene, charles, charlie, charlotte, christian, christiane, christie, christina, christine,
-    christoph, christopher, claudia, claudio, cristian, cristina, daniel, daniela, daniele, danielle, david,
-    deborah, denis, denise, dennis, diana, diane, dominic, dominique, donald, donna, douglas, edgar, edmund,
-    eduardo, edward, edwin, elena, elisabeth, elizabeth, ellen, emil, emilia, emilio, emily, emma, eric, erica,
-    erik, erika, erin, eugene, eugenia, fernanda, fernando, frances, francesca, francesco, francis, francisca,
-    francisco, frank, frederic, frederick, gabriel, gabriela, gabriele, gabriella, gabrielle, gary, george,
-    gerald, geraldine, gerard, giovanna, giovanni, gregory, harold, harry, helen, helena, henry, isabel, isabella,
-    isabelle, jack, jacob, james, jamie, jan, jane, janet, janice, jason, jean, jeanne, jeffrey, jennifer, jenny,
-    jeremy, jerry, jesse, jessica, jessie, joan, joanna, joanne, joel, johann, johanna, john, jonathan, jorge,
-    jose, joseph, josephine, joshua, juan, juana, julia, julian, juliana, julie, julien, julio, justin, justine,
-    karen, karin, karl, katherine, kathleen, kathryn, keith, kelly, kenneth, kevin, kirsten, kristen, kristin,
-    kristina, kristine, larry, laura, lauren, laurence, lawrence, leon, leonard, leonardo, linda, lisa, louis,
-    louisa, louise, lucas, lucia, luis, luisa, manuel, manuela, marc, marcia, marco, marcos, marcus, margaret,
-    maria, marian, mariana, marianne, marie, marina, mario, marion, mark, marta, martha, martin, martina, mary,
-    matthew, matthias, melissa, michael, michaela, michel, michele, michelle, nancy, natalia, natalie, nathan,
-    nathaniel, nicholas, nicola, nicolas, nicole, oliver, olivia, olivier, patricia, patricio, patrick, paul,
-    paula, pauline, paulo, peter, petra, philip, philippa, philippe, rachel, raymond, rebecca, richard, robert,
-    roberta, roberto, roger, roland, ronald, rose, ryan, samantha, samuel, sandra, sandro, sara, sarah, scott,
-    sean, sharon, simon, simone, stefan, stephan, stephanie, stephen, steve, steven, susan, susana, susanne,
-    teresa, terry, theresa, thomas, timothy, valentin, valentina, valentine, victor, victoria, vincent, walter,
-    william,
-    # Countries, and places that are taken for them
-    algeria, albania, armenia, australia, austria, colombia, columbia, dominica, dominican, gambia, georgia,
-    ghana, guinea, guyana, guiana, iceland, india, indiana, iran, iraq, ireland, liberia, siberia, malawi, mali,
-    malta, mauritania, mauritius, moldavia, moldova, monaco, morocco, namibia, niger, nigeria, paraguay, prussia,
-    russia, slavonia, slovakia, slovenia, swaziland, switzerland, tanzania, tasmania, uruguay, zambia]
 
   # States and provinces at the end of a name. Written out, they count only after a comma.
   region:

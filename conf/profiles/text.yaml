@@ -53,6 +53,9 @@ words:
   link: [a, an, of, for, in, "on", at, to, by, with, from, as, de, del, della, des, du, di, da, la, le, les, el,
     los, las, van, von, der, den, und, et, en, für, voor]
 
+  # Left out before a number.
+  number_sign: ["no", nr, num, number]
+
   number:
     "1": [one]
     "2": [two]
@@ -110,4 +113,40 @@ words:
     internal, external, minimum, maximum, red, green, blue, yellow, black, white, gray, grey, pink, purple, orange,
     brown, silver, gold, small, medium, large, xs, xl, xxl, mini, max, plus, pro, january, february, march,
     april, june, july, august, september, october, november, december, monday, tuesday, wednesday, thursday,
-    friday, saturday, sunday]
+    friday, saturday, sunday, up, down, positive, negative]
+
+  # Real words that lie near other real words. Neither of two such is taken for a typo of the other.
+  proper: [
+    # Given names
+    aaron, adam, adrian, adriana, adrienne, alan, albert, alberta, alberto, alejandra, alejandro, alessandra,
+    alessandro, alex, alexa, alexander, alexandra, alexandre, alexandria, alexis, alfred, alfredo, alice, alicia,
+    allan, allen, amanda, amy, andre, andrea, andreas, andres, andrew, angel, angela, angelica, angelina, angelo,
+    ann, anna, anne, anthony, anton, antonia, antonio, barbara, benjamin, bernard, bernardo, brandon, brenda,
+    brendan, brian, brianna, bruce, bryan, carl, carla, carlo, carlos, carol, carolina, caroline, carolyn,
+    catherine, charlene, charles, charlie, charlotte, christian, christiane, christie, christina, christine,
+    christoph, christopher, claudia, claudio, cristian, cristina, daniel, daniela, daniele, danielle, david,
+    deborah, denis, denise, dennis, diana, diane, dominic, dominique, donald, donna, douglas, edgar, edmund,
+    eduardo, edward, edwin, elena, elisabeth, elizabeth, ellen, emil, emilia, emilio, emily, emma, eric, erica,
+    erik, erika, erin, eugene, eugenia, fernanda, fernando, frances, francesca, francesco, francis, francisca,
+    francisco, frank, frederic, frederick, gabriel, gabriela, gabriele, gabriella, gabrielle, gary, george,
+    gerald, geraldine, gerard, giovanna, giovanni, gregory, harold, harry, helen, helena, henry, isabel, isabella,
+    isabelle, jack, jacob, james, jamie, jan, jane, janet, janice, jason, jean, jeanne, jeffrey, jennifer, jenny,
+    jeremy, jerry, jesse, jessica, jessie, joan, joanna, joanne, joel, johann, johanna, john, jonathan, jorge,
+    jose, joseph, josephine, joshua, juan, juana, julia, julian, juliana, julie, julien, julio, justin, justine,
+    karen, karin, karl, katherine, kathleen, kathryn, keith, kelly, kenneth, kevin, kirsten, kristen, kristin,
+    kristina, kristine, larry, laura, lauren, laurence, lawrence, leon, leonard, leonardo, linda, lisa, louis,
+    louisa, louise, lucas, lucia, luis, luisa, manuel, manuela, marc, marcia, marco, marcos, marcus, margaret,
+    maria, marian, mariana, marianne, marie, marina, mario, marion, mark, marta, martha, martin, martina, mary,
+    matthew, matthias, melissa, michael, michaela, michel, michele, michelle, nancy, natalia, natalie, nathan,
+    nathaniel, nicholas, nicola, nicolas, nicole, oliver, olivia, olivier, patricia, patricio, patrick, paul,
+    paula, pauline, paulo, peter, petra, philip, philippa, philippe, rachel, raymond, rebecca, richard, robert,
+    roberta, roberto, roger, roland, ronald, rose, ryan, samantha, samuel, sandra, sandro, sara, sarah, scott,
+    sean, sharon, simon, simone, stefan, stephan, stephanie, stephen, steve, steven, susan, susana, susanne,
+    teresa, terry, theresa, thomas, timothy, valentin, valentina, valentine, victor, victoria, vincent, walter,
+    william,
+    # Countries, and places that are taken for them
+    algeria, albania, armenia, australia, austria, colombia, columbia, dominica, dominican, gambia, georgia,
+    ghana, guinea, guyana, guiana, iceland, india, indiana, iran, iraq, ireland, liberia, siberia, malawi, mali,
+    malta, mauritania, mauritius, moldavia, moldova, monaco, morocco, namibia, niger, nigeria, paraguay, prussia,
+    russia, shaanxi, shanxi,
+    slavonia, slovakia, slovenia, swaziland, switzerland, tanzania, tasmania, uruguay, zambia]

@@ -49,6 +49,10 @@ static int32_t sign_for(int32_t point)
         return DEGREE;
     case 0xB4: /* ´ */
         return '\'';
+    case 0x06A9: /* Persian keyboards have their own kaf and yeh */
+        return 0x0643;
+    case 0x06CC:
+        return 0x064A;
     case 0x2116: /* № */
         return '#';
     case 0xA9:   /* © */
@@ -103,8 +107,10 @@ static void append_decomposed(struct points *points, int32_t point)
     utf8proc_ssize_t count = utf8proc_decompose_char(
         point, parts, LONGEST_DECOMPOSITION,
         UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, &boundary);
-    /* "48½" is not "481/2". */
-    if (within(point, 0xBC, 0xBE) || within(point, 0x2150, 0x215F))
+    /* "48½" is not "481/2", and "10²" is not "102". */
+    bool raised = point == 0xB2 || point == 0xB3 || point == 0xB9 || within(point, 0x2074, 0x2079);
+    if (within(point, 0xBC, 0xBE) || within(point, 0x2150, 0x215F) ||
+        (raised && points->count && within(points->point[points->count - 1], '0', '9')))
         points->point[points->count++] = ' ';
     for (utf8proc_ssize_t i = 0; i < count && i < LONGEST_DECOMPOSITION; i++)
         if (!is_optional_mark(parts[i]))
@@ -133,6 +139,46 @@ static bool normalise(struct points *points, const uint8_t *text, size_t size)
         points->count = (size_t)utf8proc_normalize_utf32(points->point, (utf8proc_ssize_t)points->count,
                                                          UTF8PROC_COMPOSE | UTF8PROC_STABLE);
     return at == size;
+}
+
+static bool is_cyrillic(int32_t point)
+{
+    return within(point, 0x0400, 0x04FF);
+}
+
+static bool is_latin(int32_t point)
+{
+    return within(point | 0x20, 'a', 'z');
+}
+
+/* Gives a word that mixes Latin and Cyrillic the script that most of it is in, where the letters look alike.
+ */
+static void mend_word(int32_t *first, const int32_t *end, bool to_cyrillic)
+{
+    static const char latin[] = "aceopxyBHKMT";
+    static const int32_t cyrillic[] = {0x430, 0x441, 0x435, 0x43E, 0x440, 0x445,
+                                       0x443, 0x432, 0x43D, 0x43A, 0x43C, 0x442};
+    for (int32_t *point = first; point < end; point++) {
+        for (size_t i = 0; latin[i]; i++) {
+            if (to_cyrillic && (*point == latin[i] || (*point | 0x20) == latin[i]))
+                *point = cyrillic[i];
+            else if (!to_cyrillic && *point == cyrillic[i])
+                *point = (uint8_t)latin[i];
+        }
+    }
+}
+
+static void mend_lookalikes(struct points *points)
+{
+    for (size_t start = 0, end; start < points->count; start = end + 1) {
+        size_t cyrillic = 0;
+        for (end = start;
+             end < points->count && (is_latin(points->point[end]) || is_cyrillic(points->point[end])); end++)
+            cyrillic += is_cyrillic(points->point[end]);
+        size_t latin = end - start - cyrillic;
+        if (cyrillic && latin)
+            mend_word(points->point + start, points->point + end, cyrillic >= latin);
+    }
 }
 
 /* Unicode lays each script's digits out from 0 to 9, and a run of several sets starts with a 0 too. */
@@ -170,11 +216,13 @@ static uint8_t stand_in(int32_t point)
         if (point == DEGREE)
             return FOLDED_DEGREE;
         return within(point, 0x2600, 0x27BF) || point >= 0x1F000 ? FOLDED_BREAK : '*';
+    case UTF8PROC_CATEGORY_SM: /* ± ≤ ≥ and the plain arrows */
+        return point == 0xB1 || within(point, 0x2264, 0x2265) || within(point, 0x2190, 0x2194) ? FOLDED_BREAK
+                                                                                               : '*';
     case UTF8PROC_CATEGORY_PC:
     case UTF8PROC_CATEGORY_PI:
     case UTF8PROC_CATEGORY_PF:
     case UTF8PROC_CATEGORY_PO:
-    case UTF8PROC_CATEGORY_SM:
     case UTF8PROC_CATEGORY_SK:
         return '*';
     default:
@@ -229,6 +277,7 @@ size_t unicode_fold(uint8_t folded[FOLDED_MAX_BYTES], const char *text, size_t s
     points.count = 0;
     points.composable = false;
     *overflowed |= !normalise(&points, (const uint8_t *)text, size);
+    mend_lookalikes(&points);
 
     struct writer writer = {.in_unspaced = false};
     writer.end = folded;

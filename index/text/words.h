@@ -67,8 +67,8 @@ struct words {
     char text[WORDS_MAX_BYTES + 64];
 };
 
-/* Pure, and allocates nothing. Bytes that are not UTF-8 count as MARK_OTHER. Symbols other than currency
- * signs and emoji are marks too; those two are words of their own. */
+/* Pure, and allocates nothing. Bytes that are not UTF-8 count as MARK_OTHER. Currency signs, emoji, arrows
+ * and ± ≤ ≥ are words of their own; other symbols are marks too. */
 void words_split(struct words *words, const char *text, size_t size);
 
 static inline const char *word_text(const struct words *words, const struct word *word)

@@ -186,6 +186,21 @@ Test(names, a_catalogue_keeps_a_family_of_products_apart)
     cr_expect(!together(dictionary, text, "Quillby Fennel walnut writing desk with drawers 120 cm"));
 }
 
+Test(names, a_stock_qualifier_marks_another_text_only_where_nothing_comes_twice)
+{
+    const char *plain = "Quillby portable raster image loading library";
+    const char *qualified = "Quillby portable raster image loading library (development files)";
+    for (int times = 1; times <= 2; times++) {
+        start("text");
+        learn_background(400, 4, times);
+        learn(dictionary, "Orrery compiler (development files)");
+        learn(dictionary, "Fennel toolkit (development files)");
+        learn(dictionary, plain);
+        learn(dictionary, qualified);
+        cr_expect_eq(together(dictionary, plain, qualified), times == 2);
+    }
+}
+
 static bool differs_only_in(struct reply reply, const char *part)
 {
     return __builtin_popcount(reply.differs) == 1 &&

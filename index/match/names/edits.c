@@ -5,6 +5,7 @@
 
 #define LEAST_STEM 3
 #define LONGEST_AFFIX 5
+#define LONGEST_CODE 5 /* initials need not be sayable */
 
 typedef const char affix_pair[2][8];
 
@@ -48,6 +49,17 @@ static bool differ_by_affix(const struct token *shorter, const struct token *lon
            has_affixes(shorter, longer, same, true, endings, sizeof endings / sizeof *endings);
 }
 
+/* Endings that make another name, or another form of a word, but that are also mistaken for each other. */
+static bool differ_by_ending(const struct token *shorter, const struct token *longer, unsigned same)
+{
+    static affix_pair endings[] = {
+        {"ton", "town"}, {"son", "ston"}, {"berg", "burg"}, {"berg", "borg"},  {"burg", "borg"},
+        {"son", "sen"},  {"ez", "es"},    {"ski", "ska"},   {"ed", "es"},      {"ed", "er"},
+        {"er", "es"},    {"ia", "ic"},    {"ism", "ist"},   {"town", "stown"},
+    };
+    return has_affixes(shorter, longer, same, true, endings, sizeof endings / sizeof *endings);
+}
+
 static bool is_vowel(char letter)
 {
     return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u' || letter == 'y';
@@ -64,12 +76,12 @@ static enum edit added_ending(const struct token *shorter, const struct token *l
     return shorter->size > 3 && shorter->text[shorter->size - 1] == 'o' ? EDIT_SPELLING : EDIT_ENDING;
 }
 
-static enum edit replaced_letter(char a, char b, unsigned cost)
+static enum edit replaced_letter(char a, char b, unsigned cost, unsigned size)
 {
     if (cost == TYPO_SOUND)
         return EDIT_BY_EAR;
     if (is_vowel(a) != is_vowel(b))
-        return EDIT_UNSAYABLE;
+        return cost == TYPO_KEY && size > LONGEST_CODE ? EDIT_STRAY_KEY : EDIT_UNSAYABLE;
     return cost == TYPO_KEY || cost == TYPO_KEY_AND_SOUND ? EDIT_PLAIN : EDIT_OTHER_LETTER;
 }
 
@@ -82,6 +94,8 @@ enum edit edit_between(const struct token *shorter, const struct token *longer, 
     char letter = longer->text[same];
     if (cost > TYPO_SWAP && differ_by_affix(shorter, longer, same))
         return EDIT_AFFIX;
+    if (cost > TYPO_SWAP && differ_by_ending(shorter, longer, same))
+        return EDIT_OTHER_ENDING;
     if (same == shorter->size)
         return added_ending(shorter, longer, cost);
     if (cost == added * TYPO_SPELLING || (cost == TYPO_DOUBLE && letter == 'a')) /* aa for å */
@@ -89,6 +103,6 @@ enum edit edit_between(const struct token *shorter, const struct token *longer, 
     if (added == 1 && letter == 'h' && cost > TYPO_SWAP && cost < TYPO_GAP)
         return EDIT_BY_EAR; /* "carlton", "charlton" */
     if (!added && !memcmp(shorter->text + same + 1, longer->text + same + 1, shorter->size - same - 1U))
-        return replaced_letter(shorter->text[same], letter, cost);
+        return replaced_letter(shorter->text[same], letter, cost, shorter->size);
     return cost == TYPO_SWAP ? EDIT_SWAP : EDIT_PLAIN;
 }

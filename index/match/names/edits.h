@@ -10,9 +10,11 @@ enum edit {
     EDIT_SILENT_ENDING, /* "thoro", "thorough" */
     EDIT_SWAP,
     EDIT_UNSAYABLE,    /* a consonant for a vowel */
+    EDIT_STRAY_KEY,    /* that, and the next key too */
     EDIT_OTHER_LETTER, /* "boston", "bolton" */
     EDIT_BY_EAR,       /* "wellington", "wallington" */
     EDIT_ENDING,       /* "robert", "roberta" */
+    EDIT_OTHER_ENDING, /* "middleton", "middletown" */
     EDIT_AFFIX,        /* "hypertension", "hypotension" */
 };
 

@@ -124,8 +124,8 @@ const struct matcher text_matcher = {
 
 /* In the order of the classes in parse.h. */
 static const char *const classes[] = {
-    "ignored", "link", "number", "contrast", "common", "proper", "legal_form", "leading_legal_form",
-    "region",  NULL,
+    "ignored", "link",        "number", "contrast", "common", "proper", "legal_form", "leading_legal_form",
+    "region",  "number_sign", NULL,
 };
 
 const struct profile_schema name_schema = {"name", &name_matcher, 1, classes, NULL, 0};

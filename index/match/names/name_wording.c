@@ -137,7 +137,8 @@ static void charge_order(struct trial *trial, int support)
         odds = NEVER;
     else if (inverted)
         odds = INVERTED;
-    else if (jumps == 1 && a->count == b->count && !tokens_have(a, ROLE_CONTRAST))
+    else if (jumps == 1 && a->count == b->count && !tokens_have(a, ROLE_CONTRAST) &&
+             a->roles != 1U << ROLE_PROPER) /* "Thomas James" is as good a name as "James Thomas" */
         odds = ROTATED + trial->messiness;
     trial_charge(trial, odds, a->token, "and the other words come in another order", NULL);
 }

@@ -17,6 +17,7 @@ enum {
     CLASS_LEGAL_FORM,
     CLASS_LEADING_LEGAL_FORM,
     CLASS_REGION,
+    CLASS_NUMBER_SIGN,
 };
 
 uint8_t name_parse(const canond_profile *profile, canond_bytes text, struct phrase_builder *phrase);

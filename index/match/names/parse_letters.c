@@ -157,6 +157,33 @@ static bool emit_numeral(struct parser *parser, const struct word *word)
     return true;
 }
 
+/* "No. 5" is "#5", but a text may well say "no 5 star hotels". */
+static bool is_number_sign(const struct parser *parser, const struct word *word, const struct lexeme *lexeme)
+{
+    return is_a(lexeme, CLASS_NUMBER_SIGN) && word[1].kind & WORD_DIGITS && !(word[1].before & BREAKS) &&
+           (!parser->prose || word[1].before & MARK_DOT);
+}
+
+/* "twenty one" and "twenty-first" */
+static bool emit_compound_number(struct parser *parser, const struct word *word, const struct lexeme *lexeme)
+{
+    if (!is_a(lexeme, CLASS_NUMBER) || (word[1].before != MARK_SPACE && word[1].before != MARK_HYPHEN))
+        return false;
+    const struct lexeme *next = word[1].size ? find(parser, slice(parser, word + 1, word + 1)) : NULL;
+    if (!is_a(next, CLASS_NUMBER))
+        return false;
+    struct lexicon_text tens = lexeme_standard(lexeme, CLASS_NUMBER);
+    struct lexicon_text ones = lexeme_standard(next, CLASS_NUMBER);
+    char digits[sizeof "21st"];
+    if (tens.size != 2 || tens.text[0] < '2' || tens.text[1] != '0' || ones.size >= sizeof digits ||
+        (ones.size > 1 && is_digit(ones.text[1])))
+        return false;
+    digits[0] = tens.text[0];
+    memcpy(digits + 1, ones.text, ones.size);
+    emit(parser, ROLE_NUMBER, (struct lexicon_text){digits, ones.size + 1});
+    return true;
+}
+
 /* These are long and come in most names, so they are often mistyped. Mending them here keeps the typo from
  * passing for a word of the name. */
 static const struct lexeme *mistyped_legal_form(const struct parser *parser, struct lexicon_text text)
@@ -194,6 +221,10 @@ const struct word *parse_letters(struct parser *parser, const struct word *first
     }
     if (!lexeme && last == first && emit_numeral(parser, first))
         return last + 1;
+    if (is_number_sign(parser, last, lexeme))
+        return last + 1;
+    if (emit_compound_number(parser, last, lexeme))
+        return last + 2;
     if (!lexeme && !parser->prose && parser->phrase->size)
         lexeme = mistyped_legal_form(parser, text);
     parser->at_last_word = lexeme && ends_name(parser, last + 1);

@@ -1,11 +1,6 @@
 /* Numbers, and the signs that belong to them. */
 #include "index/match/names/parser.h"
 
-static bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 static bool is_ordinal_ending(const char *text, size_t size)
 {
     return size == 2 && (!memcmp(text, "st", 2) || !memcmp(text, "nd", 2) || !memcmp(text, "rd", 2) ||
@@ -57,6 +52,17 @@ static void parse_runs(struct parser *parser, const struct word *word, struct nu
     }
 }
 
+/* ".5" is 0.5, but the dots of "no.5" and "and ...5" are not its own. */
+static bool starts_with_point(const struct parser *parser, const struct word *word)
+{
+    if (word->last_mark != '.' || !is_digit(*word_text(&parser->words, word)))
+        return false;
+    if (word == parser->words.word && !word->first_marks[1])
+        return true;
+    return word->first_marks[0] != '.' && word->before & (MARK_SPACE | MARK_OPEN) &&
+           !(word->before & MARK_CLOSE);
+}
+
 const struct word *parse_number(struct parser *parser, const struct word *word)
 {
     struct number number;
@@ -64,6 +70,10 @@ const struct word *parse_number(struct parser *parser, const struct word *word)
     bool opens = word == parser->words.word ? word->before == MARK_HYPHEN : word->before & MARK_SPACE;
     if (word->last_mark == '-' && opens && is_digit(*word_text(&parser->words, word))) {
         extend_number(parser, &number, "-", 1);
+        parser->broken = word->before & BREAKS;
+    }
+    if (starts_with_point(parser, word)) {
+        extend_number(parser, &number, "0.", 2);
         parser->broken = word->before & BREAKS;
     }
     for (;;) {
@@ -82,6 +92,29 @@ const struct word *parse_number(struct parser *parser, const struct word *word)
     return word;
 }
 
+/* 6' is 6 ft, and 6" is 6 inch. */
+static void parse_length_mark(struct parser *parser, const struct word *word, bool trails)
+{
+    const char *marks = word->first_marks;
+    if (trails && !parser->quoted && word[-1].kind == WORD_DIGITS) {
+        if (marks[0] == '"' || (marks[0] == '\'' && marks[1] == '\''))
+            emit(parser, ROLE_WORD, (struct lexicon_text){"inch", 4});
+        else if (marks[0] == '\'')
+            emit(parser, ROLE_WORD, (struct lexicon_text){"ft", 2});
+    }
+    bool opens = word == parser->words.word || word->before & MARK_SPACE;
+    parser->quoted |= opens && (word->last_mark == '"' || word->last_mark == '\'');
+}
+
+/* The minus of a grade or a blood group, as in "AA-" and "O- donors". `word` is not the first. */
+static bool follows_minus(const struct parser *parser, const struct word *word)
+{
+    if (word->first_marks[0] != '-' || word->first_marks[1] == '-' || word[-1].kind != WORD_LETTERS ||
+        word[-1].before & MARK_DOT)
+        return false;
+    return word[-1].size <= (parser->prose && !word->size ? 3 : 1);
+}
+
 /* Signs that change the meaning: "C++", "C#", "5%", "< 5". */
 void parse_signs(struct parser *parser, const struct word *word)
 {
@@ -90,6 +123,10 @@ void parse_signs(struct parser *parser, const struct word *word)
     bool trails = follows && (marks[1] || !word->size);
     if (trails && (marks[0] == '+' || (marks[0] == '#' && word[-1].size == 1)))
         emit(parser, ROLE_NUMBER, (struct lexicon_text){marks, marks[1] == marks[0] ? 2 : 1});
+    if (trails && follows_minus(parser, word))
+        emit(parser, ROLE_NUMBER, (struct lexicon_text){marks, 1});
+    if (parser->prose)
+        parse_length_mark(parser, word, trails);
     for (int i = 0; i < 2; i++)
         if ((marks[i] == '%' && follows && word[-1].kind & WORD_DIGITS) ||
             ((marks[i] == '<' || marks[i] == '>') && word->kind & WORD_DIGITS))

@@ -14,6 +14,7 @@ struct parser {
     bool prose;         /* a text, not a name */
     bool broken;        /* a break waits for the next term */
     bool inverted;      /* there was a break, so a link may come last: "Korea, Republic of" */
+    bool quoted;        /* a quotation was opened, so a quote mark after a number is no unit */
     bool keep_ignored;  /* the string has no other words: "The The" */
     bool at_last_word;  /* of the string, or before a break, a number or a legal form */
     struct words words; /* last, since it is not cleared */
@@ -30,6 +31,11 @@ const struct word *parse_number(struct parser *parser, const struct word *word);
 void parse_signs(struct parser *parser, const struct word *word);
 /* Up to 89; 0 for any other word. "X", "L" and "Li" are more often something else. */
 unsigned roman_numeral_value(struct lexicon_text text);
+
+static inline bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
 
 static inline void emit(struct parser *parser, enum role role, struct lexicon_text text)
 {

@@ -26,6 +26,7 @@ enum {
     PLURAL_BASE = -32,
     PLURAL_A_LETTER = 4,
     PLURAL_SURPLUS_SLOPE = 10,
+    PLURAL_OF_GIVEN_NAME = -48, /* is a surname: "William", "Williams" */
 
     JOIN_BASE = 64,
     JOIN_A_LETTER = 8,
@@ -75,26 +76,29 @@ static int typo_support(const struct trial *trial)
     return support + TYPO_LONE_REPEATED - scaled(trial->typo_standing, TYPO_LONE_STANDING_SLOPE);
 }
 
-static int plural_odds(const struct trial *trial, const struct token *plural)
+static int plural_odds(const struct trial *trial, const struct token *plural, const struct token *single)
 {
     return PLURAL_BASE + smaller((int)token_length(plural), TYPO_LONGEST) * PLURAL_A_LETTER +
            typo_support(trial) + scaled(trial->surplus, PLURAL_SURPLUS_SLOPE) +
-           (plural->role == ROLE_COMMON ? TYPO_OF_KNOWN_WORD : 0);
+           (plural->role == ROLE_COMMON ? TYPO_OF_KNOWN_WORD : 0) +
+           (single->role == ROLE_PROPER ? PLURAL_OF_GIVEN_NAME : 0);
 }
 
 static int typo_odds(const struct trial *trial, const struct token *shorter, const struct token *longer,
                      unsigned cost)
 {
     static const int odds_of[] = {
-        [EDIT_PLAIN] = 0,    [EDIT_SPELLING] = 64, [EDIT_SILENT_ENDING] = 96,
-        [EDIT_SWAP] = 16,    [EDIT_UNSAYABLE] = 8, [EDIT_OTHER_LETTER] = -32,
-        [EDIT_BY_EAR] = -64, [EDIT_ENDING] = -72,  [EDIT_AFFIX] = -256,
+        [EDIT_PLAIN] = 0,     [EDIT_SPELLING] = 64,      [EDIT_SILENT_ENDING] = 96,  [EDIT_SWAP] = 16,
+        [EDIT_UNSAYABLE] = 8, [EDIT_OTHER_LETTER] = -32, [EDIT_BY_EAR] = -64,        [EDIT_ENDING] = -72,
+        [EDIT_AFFIX] = -256,  [EDIT_STRAY_KEY] = 32,     [EDIT_OTHER_ENDING] = -128,
     };
     int length = (int)token_length(longer);
 
     enum edit edit = edit_between(shorter, longer, cost);
     /* In a stream, a misspelling by ear is as likely as one by hand. */
-    int by_ear = edit == EDIT_BY_EAR ? scaled(larger(trial->messiness, 0), TYPO_BY_EAR_SLOPE) : 0;
+    int by_ear = edit == EDIT_BY_EAR || edit == EDIT_OTHER_ENDING
+                     ? scaled(larger(trial->messiness, 0), TYPO_BY_EAR_SLOPE)
+                     : 0;
     /* Long real words come in families too, so only a stream vouches for the longest. */
     length = smaller(length, trial->messiness > BIT ? 2 * TYPO_LONGEST : TYPO_LONGEST);
     return TYPO_BASE + length * TYPO_A_LETTER - (int)cost * BIT + odds_of[edit] + by_ear +
@@ -139,7 +143,7 @@ void trial_charge_spellings(struct trial *trial)
             trial_charge(trial, join_odds(trial, a, b), a, "is spaced unlike", b);
         } else if (pair.how == MISSPELT) {
             int odds = token_is_plural_of(longer, shorter)
-                           ? plural_odds(trial, longer)
+                           ? plural_odds(trial, longer, shorter)
                            : typo_odds(trial, shorter, longer, pair.cost) + attestation_odds(trial, a, b);
             if (shorter->size + 1 < longer->size && !memcmp(a->text, b->text, shorter->size))
                 odds = larger(odds, clip_odds(trial, shorter == b, shorter, longer));

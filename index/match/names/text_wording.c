@@ -23,6 +23,7 @@ enum {
     TEXT_MOST_IF_REPLACED = 48,
     TEXT_JUMP = -48,
     TEXT_STANDING_SLOPE = 16,
+    TEXT_MESSINESS_SLOPE = 48,
     TEXT_INVERTED = 48, /* "gloves, leather" */
     TEXT_LINK = 32,
     TEXT_TRUSTED_FORMS = 256, /* with fewer forms, there is no telling which words are rare */
@@ -112,6 +113,18 @@ static int replacement_odds(const struct trial *trial)
     return odds;
 }
 
+/* Whether every word that only one side has is one that other texts use too: "large", "source files". */
+static bool adds_stock_words(const struct trial *trial)
+{
+    for (const struct aligned *side = trial->aligned; side < trial->aligned + 2; side++) {
+        for (unsigned i = 0; i < side->tokens->count; i++)
+            if (side->pair[i].how == UNPAIRED && side->tokens->token[i].role != ROLE_LINK &&
+                !is_real_extra(trial, side, i))
+                return false;
+    }
+    return true;
+}
+
 static int paired_information(const struct trial *trial)
 {
     const struct aligned *side = &trial->aligned[0];
@@ -144,6 +157,9 @@ static int overlap_odds(const struct trial *trial, const struct extras *a, const
                scaled(trial->standing, TEXT_STANDING_SLOPE);
     /* Where sizes and model numbers abound, things come in families, and any word may tell two apart. */
     bool catalogue = trial->census.numbered > trial->census.forms / 3;
+    /* Where nothing comes twice, a text with such words added is one more thing, however much is shared. */
+    if (trial->messiness < 0 && adds_stock_words(trial))
+        odds = smaller(odds, scaled(trial->messiness, TEXT_MESSINESS_SLOPE));
     if (catalogue)
         odds -= scaled(fewer + more / 2, TEXT_CATALOGUE_SLOPE);
     /* Elsewhere only a single word counts as replaced; in Han characters, that may be several. */
