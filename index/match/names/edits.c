@@ -76,12 +76,18 @@ static enum edit added_ending(const struct token *shorter, const struct token *l
     return shorter->size > 3 && shorter->text[shorter->size - 1] == 'o' ? EDIT_SPELLING : EDIT_ENDING;
 }
 
-static enum edit replaced_letter(char a, char b, unsigned cost, unsigned size)
+/* `word` has another letter than `b` in place `at`. */
+static enum edit replaced_letter(const struct token *word, unsigned at, char b, unsigned cost)
 {
+    char a = word->text[at];
     if (cost == TYPO_SOUND)
         return EDIT_BY_EAR;
     if (is_vowel(a) != is_vowel(b))
-        return cost == TYPO_KEY && size > LONGEST_CODE ? EDIT_STRAY_KEY : EDIT_UNSAYABLE;
+        return cost == TYPO_KEY && word->size > LONGEST_CODE ? EDIT_STRAY_KEY : EDIT_UNSAYABLE;
+    /* Before a consonant, m and n both make a name: "stamford", "stanford". */
+    if ((a == 'm' || a == 'n') && cost == TYPO_KEY_AND_SOUND && at + 1U < word->size &&
+        !is_vowel(word->text[at + 1]))
+        return EDIT_OTHER_LETTER;
     return cost == TYPO_KEY || cost == TYPO_KEY_AND_SOUND ? EDIT_PLAIN : EDIT_OTHER_LETTER;
 }
 
@@ -103,6 +109,6 @@ enum edit edit_between(const struct token *shorter, const struct token *longer, 
     if (added == 1 && letter == 'h' && cost > TYPO_SWAP && cost < TYPO_GAP)
         return EDIT_BY_EAR; /* "carlton", "charlton" */
     if (!added && !memcmp(shorter->text + same + 1, longer->text + same + 1, shorter->size - same - 1U))
-        return replaced_letter(shorter->text[same], letter, cost, shorter->size);
+        return replaced_letter(shorter, same, letter, cost);
     return cost == TYPO_SWAP ? EDIT_SWAP : EDIT_PLAIN;
 }
