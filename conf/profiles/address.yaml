@@ -8,6 +8,10 @@ placeholders: [n/a, na, n/k, none, "null", nil, nan, undefined, unknown, unk, va
   same as billing, same as shipping, same as mailing, same address, tbd, tba, tbc, to be confirmed,
   to be determined, to be advised, not applicable, not available, not known, not given, not provided,
   not specified, not stated, unspecified, unavailable, no address, no fixed address, no fixed abode, nfa,
+  n/a n/a, no address given, no address provided, address not known, address not given, address not provided,
+  address withheld, none given, none provided, same as before, as before, same as previous, see notes,
+  see attached, various sites, multiple sites, multiple addresses, same as billing address,
+  same as shipping address, same as mailing address, same as home address, do not use, no data, not listed,
   address unknown, unknown address, address, missing, blank, empty, test, confidential, redacted, withheld,
   homeless, x, xx, xxx, xxxx, "0", "00", "000", unbekannt, keine angabe, k. a., siehe oben, inconnu, inconnue,
   néant, non renseigné, idem, desconocido, desconocida, sin dirección, sconosciuto, onbekend, n.v.t.,
@@ -18,7 +22,7 @@ words:
   short_form:
     st: [saint, sankt, sint]
     ste: [sainte]
-    santa: [sta]
+    santa: [sta, s.ta]
     santo: [sto]
     dr: [doctor, docteur, doktor, doutor, dottor, dott]
     mount: [mt, mnt]
@@ -45,13 +49,23 @@ words:
     park: [pk, prk]
     gardens: [gdns, grdns]
     garden: [gdn]
-    grove: [grv, gro]
+    grove: [grv, gro, gr]
     green: [grn]
     hill: [hl]
     hills: [hls]
     view: [vw]
     manor: [mnr]
     meadows: [mdws]
+    meadow: [mdw]
+    canyon: [cyn]
+    forest: [frst]
+    ranch: [rnch]
+    river: [riv, rvr]
+    yard: [yd]
+    wharf: [whf]
+    gate: [gte]
+    trace: [trce]
+    industrial estate: [ind est, ind estate, industrial est]
     estates: [ests]
     landing: [lndg]
     crossing: [xing]
@@ -84,6 +98,21 @@ words:
     professor: [prof, professeur, profesor]
     bürgermeister: [bgm]
     faubourg: [fbg]
+    meester: [mr]
+    monseigneur: [mgr]
+    commandant: [cdt]
+    grande: [gde]
+    nuestra señora: [ntra sra]
+    dominee: [ds]
+    fratelli: [f.lli, flli]
+    notre dame: [n.d.]
+    résidence: [rés]
+    urbanización: [urb]
+    polígono: [pol]
+    località: [loc]
+    frazione: [fraz]
+    sin número: [s/n]
+    den haag: ["'s-gravenhage"]
     and: [und, et]
     new york: [nyc, new york city]
     санкт петербург: [спб]
@@ -106,7 +135,7 @@ words:
     way: [wy]
     ter: [terrace, terr, tce]
     hwy: [highway, hiway, hway]
-    cres: [crescent, crsnt]
+    cres: [crescent, crsnt, cr]
     cl: [close]
     cir: [circle, circ, crcl]
     cct: [circuit]
@@ -122,7 +151,7 @@ words:
     tpke: [turnpike, tpk, trnpk]
     cswy: [causeway]
     pike:
-    mews:
+    mews: [mws]
     row:
     walk: [wlk]
     loop:
@@ -154,9 +183,9 @@ words:
     impasse: [imp]
     chemin: [ch, chem, che]
     route: [rte]
-    quai:
+    quai: [qu]
     cours: [crs]
-    passage: [pasaje, pje, passatge]
+    passage: [psge, pasaje, pje, passatge]
     faubourg: [fbg, fg]
     chaussée:
     ruelle:
@@ -209,9 +238,10 @@ words:
     st: [straße, str, straat, street, strase]
     rd: [road]
     ave: [avenue]
+    dr: [drive]
     blvd: [boulevard]
     pl: [platz, plein, plads, plass, plats]
-    weg:
+    weg: [wg]
     gasse:
     allee: [allé]
     damm:
@@ -229,11 +259,11 @@ words:
     katu:
 
   # Words that often end the name of a street, and stay part of it.
-  street_ending: [hill, hl, hills, park, pk, gardens, gdns, garden, grove, grv, gro, green, grn, view, vw, rise,
-    gate, bank, brae, loan, quay, wharf, yard, field, fields, meadow, meadows, chase, vale, end, side, cross,
-    crossing, xing, ridge, rdg, run, pass, path, point, pt, cove, cv, bend, heights, hts, landing, commons, mall,
-    circus, central, bridge, market, arcade, approach, link, links, trace, hollow, ring, markt, hof, steig, pfad, torget,
-    条, 線, 段, 巷, 弄, 길, 번길, 가, 로]
+  street_ending: [hill, hl, hills, park, pk, gardens, gdns, garden, grove, grv, gro, gr, green, grn, view, vw,
+    rise, gate, bank, brae, loan, quay, wharf, whf, yard, yd, gte, mdw, field, fields, meadow, meadows, chase,
+    vale, end, side, cross, crossing, xing, ridge, rdg, run, pass, path, point, pt, cove, cv, bend, heights, hts,
+    landing, commons, mall, circus, central, bridge, market, arcade, approach, link, links, trace, trce, hollow,
+    ring, markt, hof, steig, pfad, torget, 条, 線, 段, 巷, 弄, 길, 번길, 가, 로]
 
   # After the type, these name another street.
   street_extension:
@@ -244,9 +274,12 @@ words:
     connector:
     service:
     frontage:
+    cottages:
+    gardens: [gdns]
+    villas:
     business: [bus]
-    upper: [upr]
-    lower: [lwr]
+    upper: [upr, uppr]
+    lower: [lwr, lowr]
 
   # Before the number of a road.
   route:
@@ -272,50 +305,59 @@ words:
 
   # Labels before the number or letter of a flat. Those under "unit" all mean the same.
   unit:
-    unit: [apartment, apt, apmt, appt, aptmt, flat, flt, suite, ste, unt, appartement, app, apart, wohnung, whg,
-      apartamento, apto, depto, dpto, departamento, puerta, pta, interno, int, bte, boîte, bus, lok, lokal, m,
-      lgh, кв, квартира, 号室, 室, 호]
+    unit: [apartment, apt, apmt, appt, aptmt, flat, flt, suite, ste, unt, units, suites, appartement, app, apart,
+      wohnung, whg, apartamento, apto, depto, dpto, departamento, puerta, pta, interno, int, bte, boîte, bus, lok,
+      lokal, m, lgh, кв, квартира, 号室, 室, 호]
     room: [rm, zimmer, sala, chambre, комн, комната, каб]
     office: [ofc, oficina, bureau, оф, офис]
     shop: [store, local, loja]
-    lot: [lote]
-    plot:
+    studio:
     space: [spc]
     trailer: [trlr]
     dept: [department]
     pmb:
-    km:
     пом: [помещение]
 
   floor: [floor, fl, flr, level, lvl, lv, storey, étage, etage, og, obergeschoss, stock, piso, planta, piano,
     andar, verdieping, piętro, этаж, эт, 階, 楼, 层, 樓, 층]
 
+  # Labels of a building or a site, which count at building level too.
   block:
     block: [blk, building, bldg, bâtiment, bât, gebäude, edificio, edif, bloque, bloco, blok, корпус, корп, к,
       棟, 号棟, 号館, 号楼, 栋, 幢, 座, 동]
     tower: [twr, torre]
     wing:
+    lot: [lote]
+    plot:
+    km:
     stair: [staircase, escalier, escalera, esc, scala, stiege, aufgang, entrance, entrée, portal, подъезд, 单元]
     стр: [строение]
     лит: [литера, литер]
 
   floor_name:
-    ground: [gnd, grd, grnd, gf, eg, erdgeschoss, rdc, rez de chaussée, bajo, baja, piano terra, begane grond, parterre]
-    basement: [bsmt, bsmnt, cellar, ug, untergeschoss, souterrain, sous sol, sótano]
-    lower ground:
-    upper ground:
-    mezzanine: [mezz, entresuelo, entlo]
+    ground: [gnd, grd, grnd, gf, g/f, eg, erdgeschoss, rdc, rez de chaussée, bajo, baja, piano terra, begane grond, bg,
+      parterre, pianterreno]
+    basement: [bsmt, bsmnt, cellar, ug, untergeschoss, souterrain, sous sol, sótano,
+      semisótano, seminterrato, keller, kelder]
+    lower ground: [lwr ground, lower gnd, lwr gnd, lower grd, lgf, ll]
+    upper ground: [hochparterre, piano rialzato]
+    principal: [pral]
+    mezzanine: [mezz, entresuelo, entlo, entresol, ammezzato]
     penthouse: [ph]
-    attic: [dg, dachgeschoss, ático]
+    attic: [dg, dachgeschoss, ático, attico, mansarda, zolder]
 
   # Words that name a flat, or a site beside the house, with no number.
   position:
-    left: [lhs, links, gauche, izquierda, izq, izqda, izda, esquerdo, esq, sinistra, tv]
-    right: [rhs, rechts, droite, derecha, dcha, dch, der., drcha, direito, dto, destra, th]
+    left: [lhs, links, li, gauche, izquierda, izq, izqda, izda, esquerdo, esq, sinistra, tv]
+    right: [rhs, rechts, re, droite, derecha, dcha, dch, der., drcha, direito, dto, destra, th]
     front: [frnt, vorderhaus, frente]
-    rear: [hinterhaus, fundos]
-    upstairs:
-    downstairs:
+    rear: [hinterhaus, hh, rückgebäude, fundos, fond de cour]
+    side wing: [seitenflügel]
+    upstairs: [boven]
+    downstairs: [beneden]
+    loft:
+    lobby: [lbby]
+    coach house:
     annex: [annexe]
     garage: [garages]
     maisonette:
@@ -323,23 +365,24 @@ words:
     land at: [land to, land off, land north, land south, land east, land west, land behind, land opposite]
 
   # A name with one of these is not the name without it.
-  qualifier: [old, new, upper, upr, uppr, lower, lwr, lowr, little, great, gt, high, low, middle, mid, back, top,
-    bottom, inner, outer, main, mount, mt, fort, ft, port, alte, alter, neue, neuer, obere, oberer, untere, unterer,
-    große, großer, kleine, kleiner, hintere, vordere, oude, nieuwe, korte, lange, grote, grand, grande, gran, petit,
-    petite, vieux, vieille, ancien, ancienne, haute, basse, nuevo, nueva, viejo, vieja, vecchia, nuova, norra,
-    södra, östra, västra, stora, lilla, большая, малая, новая, старая, верхняя, нижняя]
+  qualifier: [old, new, upper, upr, uppr, lower, lwr, lowr, little, great, gt, high, low, middle, mid, mitte,
+    back, top, bottom, inner, outer, main, mount, mt, fort, ft, port, alte, alter, neue, neuer, obere, oberer,
+    untere, unterer, große, großer, kleine, kleiner, hintere, vordere, oude, nieuwe, korte, lange, grote, grand,
+    grande, gran, petit, petite, vieux, vieille, ancien, ancienne, haute, basse, nuevo, nueva, viejo, vieja,
+    vecchia, nuova, norra, södra, östra, västra, stora, lilla, большая, малая, новая, старая, верхняя, нижняя]
 
   po_box:
-    po box: [p o box, box, pobox, pob, p o b, po bx, post office box, post box, postbox, postfach, pf, postbus,
-      bp, b p, boîte postale, case postale, casella postale, apartado, apartado de correos, apartado postal, apdo,
-      caixa postal, postboks, а/я]
+    po box: [p o box, box, pobox, pob, p o b, po bx, post office box, post box, postbox, postfach, postf, pf,
+      postbus, bp, b p, boîte postale, cp, c p, case postale, casella postale, apartado, apartado de correos,
+      apartado postal, apdo, caixa postal, postboks, а/я]
     gpo box: [g p o box]
+    po drawer: [p o drawer, post office drawer]
     locked bag: [private bag]
 
   # Before a house number, or in East Asian addresses after a part of it.
   number_sign: ["no", nr, "n", num, nro, number, numero, nummer, д, дом, буд, 丁目, 番地, 番, 号, 號, の, ノ, ー, 之, 번지]
 
-  house_suffix: [bis, ter, quater, hs, huis]
+  house_suffix: {bis: [], ter: [], quater: [], hs: [huis], rood: [], zwart: [zw], rosso: [], duplicado: [dup]}
 
   ordinal:
     1: [first, eerste, première, primero, primera]
@@ -369,6 +412,7 @@ words:
     70: [seventieth]
     80: [eightieth]
     90: [ninetieth]
+    100: [hundredth, one hundredth]
 
   ordinal_ending: [st, nd, rd, th, er, re, ère, ème, ième, de, ste, й, я, ая, ый, ой, го]
 
@@ -386,7 +430,7 @@ words:
     10: [ten, 十]
     11: [eleven, xi]
     12: [twelve, xii]
-    20: [twenty, xx]
+    20: [twenty, xx, venti]
     23: [xxiii]
     24: [xxiv]
     25: [xxv]
@@ -397,7 +441,7 @@ words:
     70: [seventy]
     80: [eighty]
     90: [ninety]
-    100: [百]
+    100: [one hundred, one hundred and, 百]
 
   # These may be left out of a name.
   article: [the, of, and, de, du, des, la, le, les, l, d, del, los, las, el, di, della, delle, dei, degli, dello,
@@ -405,7 +449,8 @@ words:
 
   # A title may stand for any longer word that starts the same.
   title: [st, ste, dr, doctor, docteur, doktor, general, gen, marshal, maréchal, colonel, coronel, captain,
-    lieutenant, president, presidente, professor, prof, rev, burg, burgm, kon, pr, cap, gov, sen, dep, eng, ing]
+    lieutenant, president, presidente, professor, prof, rev, burg, burgm, kon, pr, cap, gov, sen, dep, eng, ing,
+    gr, kl, ob, weth, past, joh, friedr, wilh, heinr, акад, ген, проф]
 
   # Words that mark a name as a building's.
   building: [house, hse, cottage, cott, cottages, lodge, hall, farm, barn, manor, villa, villas, mansions, tower,
@@ -524,6 +569,13 @@ words:
     ru: [russia, россия, рф, российская федерация]
     jp: [japan, 日本]
     cn: [china, 中国]
+
+  # The country that a region implies. "CA", "DE" and "NL" are left out, as they also stand for countries.
+  country_of_region:
+    us: [al, ak, az, ar, co, ct, dc, fl, ga, hi, id, il, in, ia, ks, ky, la, me, md, ma, mi, mn, ms, mo, mt, ne, nv,
+      nh, nj, nm, ny, nc, nd, oh, ok, or, pa, ri, sc, sd, tn, tx, ut, vt, va, wv, wi, wy]
+    canada: [ab, bc, mb, ns, "on", qc, sk, yt]
+    au: [nsw, vic, qld, tas, act]
 
   # Recognised with one slip, a stray space or the end cut off.
   often_misspelled: [street, avenue, road, drive, boulevard, parkway, highway, terrace, crescent, circle, square,

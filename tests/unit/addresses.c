@@ -72,10 +72,21 @@ Test(addresses, hard_pairs_merge_or_stay_apart_in_both_orders)
     cr_expect_gt(pairs, 400);
 }
 
+Test(addresses, a_town_one_vowel_away_gives_way_only_to_a_known_one)
+{
+    make_ample();
+    cr_expect(!merge("Auweg 1, Freiburg", "Auweg 1, Freiberg"));
+    learn(dictionary, "Talweg 2, Hamburg");
+    learn(dictionary, "Kirchweg 3, Hamburg");
+    learn(dictionary, "Feldweg 4, Hamburg");
+    cr_expect(merge("Seeweg 5, Hamburg", "Seeweg 5, Hambarg"));
+}
+
 Test(addresses, a_placeholder_gets_no_cluster)
 {
-    static const char *const placeholders[] = {"N/A", "n.a.",     "UNKNOWN", "Various", "same as above",
-                                               "--",  "N/A, N/A", "0",       "不明"};
+    static const char *const placeholders[] = {"N/A",           "n.a.",    "UNKNOWN",         "Various",
+                                               "same as above", "--",      "N/A, N/A",        "0",
+                                               "不明",          "N/A N/A", "No address given"};
     for (size_t i = 0; i < COUNT_OF(placeholders); i++)
         cr_expect_eq(learn(dictionary, placeholders[i]).cluster, 0, "%s", placeholders[i]);
     cr_expect_eq(canond_statistics_get(dictionary).strings, 0);

@@ -65,6 +65,10 @@ Test(profiles, building_level_joins_flats_under_the_bare_address)
     cr_expect_str_eq(look_up(dictionary, "Flat 1, 8 Wren Street").canonical, "8 Wren Street");
     cr_expect(!merge("8 Wren Street", "8A Wren Street"));
     cr_expect(!merge("120 Tampines Avenue 3", "120 Tampines Avenue 4"));
+    cr_expect(merge("Flat 1, Ash House", "Flat 2, Ash House"));
+    cr_expect(!merge("Unit 4, Dairy Road", "Unit 5, Dairy Road"));
+    cr_expect(!merge("Plot 1, Fen Lane", "Plot 2, Fen Lane"));
+    cr_expect(!merge("Carretera de Soria km 4", "Carretera de Soria km 9"));
 }
 
 Test(profiles, a_file_extends_another_beside_it)

@@ -242,8 +242,7 @@ static uint32_t count_at(const struct evidence *evidence, uint64_t street, local
     return tally_get(&evidence->counts, address_site_key((struct site){street, code}));
 }
 
-/* What stands where the town should may be a shop or a cross street. A town has several streets. */
-static bool is_town(const struct evidence *evidence, uint64_t scope, locality code)
+bool evidence_may_be_town(const struct evidence *evidence, uint64_t scope, locality code)
 {
     return !evidence_is_ample(evidence, scope) ||
            tally_get(&evidence->counts, address_town_key(scope, code)) >= STREETS_OF_A_TOWN;
@@ -257,7 +256,8 @@ bool evidence_shows_elsewhere(const struct evidence *evidence, uint64_t scope, s
     for (uint32_t at = 0; at < seen.count; at++) {
         if (!in_other_towns(site.locality, seen.ids[at]) ||
             (agree(site.locality, seen.ids[at], LOCALITY_AREA) &&
-             !(is_town(evidence, scope, site.locality) && is_town(evidence, scope, seen.ids[at]))))
+             !(evidence_may_be_town(evidence, scope, site.locality) &&
+               evidence_may_be_town(evidence, scope, seen.ids[at]))))
             continue;
         if (seen.count > MOST_LOCALITIES_COUNTED || seen.ids[at] & LOCALITY_TOWN ||
             count_at(evidence, site.street, seen.ids[at]) > 1)

@@ -78,6 +78,8 @@ void address_unsettled(struct evidence *evidence, const struct phrase *phrase, c
 
 /* Whether the scope has so many addresses that a street which is missing from it counts for something. */
 bool evidence_is_ample(const struct evidence *evidence, uint64_t scope);
+/* What stands where the town should may be a slip, a shop or a cross street. A town has several streets. */
+bool evidence_may_be_town(const struct evidence *evidence, uint64_t scope, locality code);
 /* Whether the street is seen in a town other than the site's. */
 bool evidence_shows_elsewhere(const struct evidence *evidence, uint64_t scope, struct site site);
 /* The forms on that street, in that town or in none. */

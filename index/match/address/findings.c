@@ -76,10 +76,12 @@ static enum postcodes relate_postcodes(struct span a, struct span b)
 
 /* ---- Places ---- */
 
-static enum places relate_names(const canond_profile *profile, struct span a, struct span b, bool *misspelled)
+static enum places relate_names(const canond_profile *profile, struct span a, struct span b,
+                                struct place_slips *slips)
 {
     struct wording wording = wording_compare(profile, a, b);
-    *misspelled |= wording.kinship == KIN_MISSPELLED;
+    slips->any |= wording.kinship == KIN_MISSPELLED;
+    slips->twin |= wording.twin;
     if (wording.kinship <= KIN_RESTYLED || wording_is_slip(wording, SUPPORT_USUAL))
         return PLACES_SAME;
     spans_order(&a, &b);
@@ -91,14 +93,14 @@ static enum places relate_names(const canond_profile *profile, struct span a, st
 
 /* The worst that any name of `some` fares among those of `all`. */
 static enum places find_names(const canond_profile *profile, struct span some, struct span all,
-                              bool *misspelled)
+                              struct place_slips *slips)
 {
     enum places worst = PLACES_SAME, best = PLACES_OTHER;
     while (some.size) {
         struct span name = span_take(&some, ',');
         enum places found = PLACES_OTHER;
         for (struct span rest = all; rest.size && found != PLACES_SAME && found != PLACES_ALIKE;) {
-            enum places relation = relate_names(profile, name, span_take(&rest, ','), misspelled);
+            enum places relation = relate_names(profile, name, span_take(&rest, ','), slips);
             found = relation < found ? relation : found;
         }
         worst = found > worst ? found : worst;
@@ -120,20 +122,20 @@ static enum places nearer(enum places a, enum places b)
 }
 
 static enum places relate_places(const canond_profile *profile, struct span a, struct span b,
-                                 bool *misspelled)
+                                 struct place_slips *slips)
 {
     if (!a.size || !b.size)
         return PLACES_UNKNOWN;
     enum places relation = PLACES_OTHER;
     if (span_has_between(a, ',', ',') || span_has_between(b, ',', ',')) {
         spans_order(&a, &b);
-        relation = find_names(profile, a, b, misspelled);
+        relation = find_names(profile, a, b, slips);
         if (relation == PLACES_SAME || relation == PLACES_ALIKE)
             return relation;
-        relation = nearer(relation, find_names(profile, b, a, misspelled));
+        relation = nearer(relation, find_names(profile, b, a, slips));
     }
     if (relation != PLACES_SAME) /* one may have commas where the other has none */
-        relation = nearer(relation, relate_names(profile, a, b, misspelled));
+        relation = nearer(relation, relate_names(profile, a, b, slips));
     return relation == PLACES_OTHER && script_of(a) != script_of(b) ? PLACES_UNKNOWN : relation;
 }
 
@@ -143,6 +145,29 @@ static unsigned count_names(struct span place)
     for (; place.size; count++)
         span_take(&place, ',');
     return count;
+}
+
+static bool is_in_britain(const struct parts *parts)
+{
+    struct span postcode = part(parts, ROLE_POSTCODE);
+    return span_is(part(parts, ROLE_COUNTRY), "gb") ||
+           (postcode.size >= 5 && is_british(postcode) &&
+            (postcode.size < 7 || is_ascii_letter(postcode.text[1]))); /* not an Irish one */
+}
+
+/* "London, Ontario" is not in England, nor "Paris, TX" in France. */
+static bool is_abroad(const canond_profile *profile, const struct parts *some, const struct parts *other)
+{
+    struct span region = part(some, ROLE_REGION), postcode = part(some, ROLE_POSTCODE);
+    struct span country = part(some, ROLE_COUNTRY), other_country = part(other, ROLE_COUNTRY);
+    if (other->stated & OF_ROLE(REGION) || is_in_britain(some))
+        return false;
+    if (is_in_britain(other))
+        return region.size || country.size || (postcode.size && is_digit(postcode.text[0]));
+    if (!region.size || !other_country.size || country.size)
+        return false;
+    country = country_of_region(profile, region);
+    return country.size && !span_equal(country, other_country);
 }
 
 static enum role relate_localities(struct findings *findings, const canond_profile *profile)
@@ -155,9 +180,12 @@ static enum role relate_localities(struct findings *findings, const canond_profi
         return ROLE_COUNTRY;
     if (state_otherwise(findings, ROLE_REGION))
         return ROLE_REGION;
+    if (findings->postcodes == POSTCODES_UNKNOWN && findings->one_sided >= OF_ROLE(REGION) &&
+        (is_abroad(profile, a, b) || is_abroad(profile, b, a)))
+        return (enum role)(31 - __builtin_clz(findings->one_sided));
 
     findings->places =
-        relate_places(profile, part(a, ROLE_PLACE), part(b, ROLE_PLACE), &findings->place_misspelled);
+        relate_places(profile, part(a, ROLE_PLACE), part(b, ROLE_PLACE), &findings->place_slips);
     findings->place_left_out = findings->places == PLACES_SAME &&
                                abs(a->size[ROLE_PLACE] - b->size[ROLE_PLACE]) > 2 &&
                                count_names(part(a, ROLE_PLACE)) != count_names(part(b, ROLE_PLACE));
@@ -205,9 +233,9 @@ static bool split_off_place(struct parts *run_on, const struct parts *other)
 static bool runs_into_place(struct findings *findings, const canond_profile *profile)
 {
     struct parts a = findings->a, b = findings->b;
-    bool misspelled = false;
+    struct place_slips slips = {0};
     if (!(split_off_place(&a, &b) || split_off_place(&b, &a)) ||
-        relate_places(profile, part(&a, ROLE_PLACE), part(&b, ROLE_PLACE), &misspelled) != PLACES_SAME)
+        relate_places(profile, part(&a, ROLE_PLACE), part(&b, ROLE_PLACE), &slips) != PLACES_SAME)
         return false;
     findings->a = a;
     findings->b = b;
@@ -229,6 +257,16 @@ static enum role relate_directions(const struct findings *findings)
     return moved ? ROLE_COUNT : ROLE_DIRECTION;
 }
 
+/* A person's names may change places in "Via Verdi Giuseppe", but "Park Hill Road" is not "Hill Park Road".
+ */
+static bool keeps_word_order(const canond_profile *profile, const struct parts *parts)
+{
+    struct span type = part(parts, ROLE_TYPE);
+    const struct lexeme *lexeme = lexicon_find(&profile->lexicon, type.text, type.size);
+    return lexeme && lexeme->classes & OF_CLASS(STREET_TYPE) && is_ascii_letter(type.text[0]) &&
+           !span_is(type, "ul") && !span_is(type, "str");
+}
+
 static enum role relate_streets(struct findings *findings, const canond_profile *profile)
 {
     findings->street =
@@ -243,9 +281,27 @@ static enum role relate_streets(struct findings *findings, const canond_profile 
         if (findings->one_sided & OF_ROLE(PLACE) && runs_into_place(findings, profile))
             findings->street.kinship = KIN_RESTYLED;
     }
-    if (findings->street.kinship >= KIN_CONTAINED)
+    if (findings->street.kinship >= KIN_CONTAINED ||
+        (findings->street.reordered && keeps_word_order(profile, &findings->a) &&
+         keeps_word_order(profile, &findings->b)))
         return ROLE_STREET;
     return state_otherwise(findings, ROLE_TYPE) ? ROLE_TYPE : relate_directions(findings);
+}
+
+static struct span last_word(struct span name)
+{
+    const char *space = memrchr(name.text, ' ', name.size);
+    return space ? (struct span){space + 1, (size_t)(name.text + name.size - space - 1)} : name;
+}
+
+/* After the street, "Oak House" was read as a place. The other's "Ash House" shows what it is. */
+static bool names_other_building(const canond_profile *profile, const struct parts *some,
+                                 struct span building)
+{
+    struct span places = part(some, ROLE_PLACE), name = span_take(&places, ',');
+    return building.size && last_word_classes(profile, name) & OF_CLASS(BUILDING) &&
+           span_equal(last_word(name), last_word(building)) &&
+           wording_compare(profile, name, building).kinship > KIN_MISSPELLED;
 }
 
 /* Where there is no house number, the building and the landmark do its job. */
@@ -257,6 +313,10 @@ static enum role relate_buildings(struct findings *findings, const canond_profil
         findings->building = wording_compare(profile, part(a, ROLE_BUILDING), part(b, ROLE_BUILDING));
         if (findings->building.kinship > (numbered ? KIN_CONTAINED : KIN_MISSPELLED))
             return ROLE_BUILDING;
+    } else if (findings->one_sided & OF_ROLE(BUILDING) &&
+               (names_other_building(profile, a, part(b, ROLE_BUILDING)) ||
+                names_other_building(profile, b, part(a, ROLE_BUILDING)))) {
+        return ROLE_BUILDING;
     }
     if (numbered)
         return ROLE_COUNT;
@@ -289,7 +349,7 @@ void findings_gather(struct findings *findings, const canond_profile *profile, c
     parts_read(&findings->b, b);
     findings->one_sided = findings->a.stated ^ findings->b.stated;
     findings->building.kinship = KIN_SAME;
-    findings->place_misspelled = false;
+    findings->place_slips = (struct place_slips){0};
     enum role role = relate_numbers(findings);
     if (role == ROLE_COUNT)
         role = relate_streets(findings, profile);

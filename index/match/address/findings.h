@@ -23,6 +23,11 @@ enum places {
     PLACES_OTHER,
 };
 
+struct place_slips {
+    bool any;
+    bool twin; /* as in struct wording */
+};
+
 struct findings {
     struct parts a, b;
     enum role contradiction; /* ROLE_COUNT if there is none; if there is, the rest is not set */
@@ -30,7 +35,7 @@ struct findings {
     struct wording street, building;
     enum postcodes postcodes;
     enum places places;
-    bool place_misspelled;
+    struct place_slips place_slips;
     bool place_left_out; /* one names a village or quarter that the other does not */
 };
 

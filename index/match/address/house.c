@@ -23,25 +23,33 @@ static bool is_house_letter(const struct scan *scan, const struct layout *layout
         return true;
     bool name_follows = !(next->classes & OF_CLASS(STREET_TYPE)) ||
                         (next->classes & OF_CLASS(LEADING_TYPE) && layout->end > at + 2);
-    return letter->text[0] >= 'a' && letter->text[0] <= 'd' && name_follows && !token_is_letter(next);
+    return letter->text[0] >= 'a' && letter->text[0] <= 'h' && !(letter->classes & OF_CLASS(DIRECTION)) &&
+           name_follows && !token_is_letter(next);
 }
 
-static bool is_canadian(const struct token *postcode)
+static const struct token *first_of(const struct scan *scan, enum role role)
 {
-    return postcode->shape == SHAPE_CODE && postcode->size == 6 && is_digit(postcode->text[5]);
+    token_set tokens = scan_role(scan, role);
+    return &scan->tokens[tokens ? set_first(tokens) : 0];
+}
+
+static bool is_canadian(const struct scan *scan)
+{
+    const struct token *postcode = first_of(scan, ROLE_POSTCODE), *region = first_of(scan, ROLE_REGION);
+    return (postcode->shape == SHAPE_CODE && postcode->size == 6 && is_digit(postcode->text[5])) ||
+           (region->size &&
+            span_is(country_of_region(scan->profile, (struct span){region->text, region->size}), "canada"));
 }
 
 /* The flat comes first in the Australian "2/15 Smith St" and the Canadian "5-123 Main St". */
 static bool starts_with_flat(const struct scan *scan, const struct token *house, const char *separator)
 {
-    token_set postcodes = scan_role(scan, ROLE_POSTCODE);
-    const struct token *postcode = &scan->tokens[postcodes ? set_first(postcodes) : 0];
+    const struct token *postcode = first_of(scan, ROLE_POSTCODE);
     size_t first = (size_t)(separator - house->text), second = house->size - first - 1;
     if (!is_digit(separator[1]) || memchr(house->text, ' ', house->size))
         return false;
     if (*separator == '-')
-        return is_canadian(postcode) &&
-               (first < second || (first == second && memcmp(house->text, separator + 1, first) > 0));
+        return is_canadian(scan) && (first != second || memcmp(house->text, separator + 1, first) > 0);
     return postcode->shape != SHAPE_CODE && first < 3 &&
            (first < second || (postcode->digits == 4 && postcode->size == 4));
 }

@@ -214,7 +214,10 @@ static void judge_name(struct trial *trial, struct backing backing)
     if (findings->street.kinship == KIN_MISSPELLED) {
         struct wording wording = findings->street;
         wording.letters += is_outweighed(trial);
-        if (!wording_is_slip(wording, spelling_support(trial, backing)))
+        enum support support = spelling_support(trial, backing);
+        bool unbacked_twin =
+            wording.twin && support != SUPPORT_STRONG && !is_ample(trial) && !is_outweighed(trial);
+        if (unbacked_twin || !wording_is_slip(wording, support))
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.total);
     } else if (findings->street.kinship == KIN_SHORTENED) {
@@ -283,7 +286,7 @@ static void judge_places_of_one_postcode(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
     if (findings->places <= PLACES_ALIKE) {
-        charge(trial, findings->places > PLACES_SAME || findings->place_misspelled ? COST_RESTYLED : 0);
+        charge(trial, findings->places > PLACES_SAME || findings->place_slips.any ? COST_RESTYLED : 0);
     } else if (!(findings->a.stated & OF_ROLE(HOUSE))) {
         refuse(trial, ROLE_PLACE, ", and no house number ties them");
     } else if (names_few_houses(part(&findings->a, ROLE_POSTCODE)) &&
@@ -324,12 +327,23 @@ static void judge_near_postcodes(struct trial *trial)
     charge(trial, backing.more || is_outweighed(trial) ? COST_REPLACED : COST_DOUBTFUL);
 }
 
+/* Only a known town beside an unknown one shows a slip. */
+static bool may_be_two_towns(struct trial *trial)
+{
+    find_sites(trial);
+    uint64_t scope = trial->a->phrase.scope;
+    return evidence_may_be_town(trial->evidence, scope, trial->a_site.locality) ==
+           evidence_may_be_town(trial->evidence, scope, trial->b_site.locality);
+}
+
 static void judge_places_alone(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
     bool housed = findings->a.stated & OF_ROLE(HOUSE);
-    if (findings->places == PLACES_SAME && !findings->place_left_out)
-        charge(trial, findings->place_misspelled ? COST_LEFT_OUT : 0);
+    if (findings->place_slips.twin && findings->places == PLACES_SAME && may_be_two_towns(trial))
+        object(trial, ROLE_PLACE, ", and both may be towns");
+    else if (findings->places == PLACES_SAME && !findings->place_left_out)
+        charge(trial, findings->place_slips.any ? COST_LEFT_OUT : 0);
     else if (findings->places == PLACES_OVERLAP || backs_both(locality_backing(trial)) ||
              (findings->places == PLACES_PARTLY && !is_ample(trial)))
         refuse(trial, ROLE_PLACE, ", and no postcode ties them");

@@ -199,12 +199,36 @@ static bool take_region_or_country(struct scan *scan, unsigned at)
     return true;
 }
 
+/* The "Cedex 07" after a French town only repeats the postcode. */
+static void drop_cedex(struct scan *scan)
+{
+    for (unsigned at = set_first(scan->roles[ROLE_POSTCODE]) + 1; at <= scan->last; at++) {
+        if (!token_is(&scan->tokens[at], "cedex"))
+            continue;
+        scan_drop(scan, at);
+        if (scan_continues(scan, at + 1) && set_has(scan->numbers, at + 1) && scan->tokens[at + 1].size <= 2)
+            scan_drop(scan, at + 1);
+    }
+}
+
+/* "PA 16501 1234" */
+static bool ends_with_spaced_zip(const struct scan *scan)
+{
+    const struct token *last = &scan->tokens[scan->last];
+    return scan->last > 3 && last->shape == SHAPE_NUMBER && last->size == 4 && last->marks == MARK_SPACE &&
+           last[-1].shape == SHAPE_NUMBER && last[-1].size == 5 && last[-2].classes & OF_CLASS(REGION);
+}
+
 void scan_locality(struct scan *scan)
 {
+    if (ends_with_spaced_zip(scan))
+        scan_drop(scan, scan->last);
     for (token_set left = scan->numbers & scan->free; left && !(scan->stated & OF_ROLE(POSTCODE));
          left &= ~token_bit(set_last(left)))
         if (is_postcode(scan, set_last(left)))
             take_postcode(scan, set_last(left));
+    if (scan->classes & OF_CLASS(NUMBERED_PLACE) && scan->stated & OF_ROLE(POSTCODE))
+        drop_cedex(scan);
     while (scan->free && take_region_or_country(scan, set_last(scan->free)))
         continue;
 }

@@ -125,7 +125,9 @@ static uint8_t write_plain(const struct words *words, struct phrase_builder *phr
 static bool drop_flat(struct scan *scan)
 {
     token_set flat = scan_role(scan, ROLE_UNIT) | scan_role(scan, ROLE_FLOOR);
-    if (!flat || !(scan->stated & (OF_ROLE(HOUSE) | OF_ROLE(STREET))))
+    /* Nothing else shows that "Unit 4, Dairy Road" and "Unit 5, Dairy Road" share a building. */
+    bool named = (scan->stated & (OF_ROLE(STREET) | OF_ROLE(TYPE))) == OF_ROLE(STREET);
+    if (!flat || !(named || scan->stated & (OF_ROLE(HOUSE) | OF_ROLE(BUILDING))))
         return false;
     token_set kept = scan_role(scan, ROLE_UNIT) & scan_role(scan, ROLE_TYPE) << 1;
     const struct token *token = &scan->tokens[kept ? set_first(kept) : 0];

@@ -63,6 +63,7 @@ enum address_class {
     CLASS_REGION_KIND,
     CLASS_REGION,
     CLASS_COUNTRY,
+    CLASS_COUNTRY_OF_REGION,
     CLASS_OFTEN_MISSPELLED,
 };
 
@@ -114,6 +115,11 @@ static inline bool span_equal(struct span a, struct span b)
 {
     return a.size == b.size && lexicon_head(a.text, a.size) == lexicon_head(b.text, b.size) &&
            (a.size <= 8 || !memcmp(a.text + 8, b.text + 8, a.size - 8));
+}
+
+static inline bool span_is(struct span span, const char *word)
+{
+    return span.size == strlen(word) && !memcmp(span.text, word, strlen(word));
 }
 
 /* Puts the shorter first, and of equals the lesser, so that what follows treats a pair alike in either order.
@@ -171,6 +177,16 @@ static inline uint32_t span_classes(const canond_profile *profile, struct span w
 {
     const struct lexeme *lexeme = lexicon_find(&profile->lexicon, word.text, word.size);
     return lexeme ? lexeme->classes : 0;
+}
+
+/* Empty where the region's code does not tell. */
+static inline struct span country_of_region(const canond_profile *profile, struct span region)
+{
+    const struct lexeme *lexeme = lexicon_find(&profile->lexicon, region.text, region.size);
+    if (!lexeme || !(lexeme->classes & OF_CLASS(COUNTRY_OF_REGION)))
+        return (struct span){region.text, 0};
+    struct lexicon_text country = lexeme_standard(lexeme, CLASS_COUNTRY_OF_REGION);
+    return (struct span){country.text, country.size};
 }
 
 /* 0 for a name of one word. */

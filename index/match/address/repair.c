@@ -4,6 +4,25 @@
 #define SHORTEST_CLIPPED 4
 #define SHORTEST_MISSPELLED 5
 
+/* "Raod" and "Plcae". Any other slip in so short a type may be a name: "Read", "Palace". */
+static const struct lexeme *type_with_swap(const struct scan *scan, unsigned at)
+{
+    const struct token *token = &scan->tokens[at];
+    if (token->size < SHORTEST_CLIPPED || token->size > SHORTEST_MISSPELLED || scan->types ||
+        scan_continues(scan, at + 1))
+        return NULL;
+    for (size_t first = 1; first + 1 < token->size; first++) {
+        char text[16] = {0};
+        memcpy(text, token->text, token->size);
+        text[first] = token->text[first + 1];
+        text[first + 1] = token->text[first];
+        const struct lexeme *type = lexicon_find(&scan->profile->lexicon, text, token->size);
+        if (type && type->classes & OF_CLASS(STREET_TYPE))
+            return type;
+    }
+    return NULL;
+}
+
 static const struct lexeme *keyword_like(const struct scan *scan, unsigned at, uint32_t classes)
 {
     struct span word = {scan->tokens[at].text, scan->tokens[at].size};
@@ -17,7 +36,7 @@ static const struct lexeme *keyword_like(const struct scan *scan, unsigned at, u
              span_one_edit_apart(word, (struct span){keyword->text, keyword->size})))
             return keyword;
     }
-    return NULL;
+    return classes & OF_CLASS(STREET_TYPE) ? type_with_swap(scan, at) : NULL;
 }
 
 static void replace(struct scan *scan, unsigned at, const struct lexeme *keyword)

@@ -33,6 +33,8 @@ static void take_flat_word(struct scan *scan, unsigned at)
         return;
     } else if (token->classes & OF_CLASS(DIRECTION) && token->size > 1) {
         token_standardise(token, CLASS_DIRECTION);
+    } else if (token->classes & OF_CLASS(QUALIFIER) && token->classes & OF_CLASS(SHORT_FORM)) {
+        token_standardise(token, CLASS_SHORT_FORM);
     }
     scan_assign(scan, at, role);
 }
@@ -76,7 +78,7 @@ static bool describes_flat(const struct scan *scan, unsigned start, unsigned end
     for (unsigned at = start; at < end; at++)
         if (surely_marks_flat(&scan->tokens[at]) || (at == start && names_flat(&scan->tokens[at])))
             return true;
-    return names_flat(last) ||
+    return names_flat(last) || (end == start + 2 && token_is_letter(last)) ||
            (end == start + 1 &&
             (token_is_letter(last) || (last->classes & OF_CLASS(QUALIFIER) && scan->stated & FLAT_ROLES)));
 }
@@ -160,6 +162,9 @@ static bool is_flat_word(const struct scan *scan, unsigned at, unsigned start, u
     const struct token *token = &scan->tokens[at], *next = token + 1;
     bool first = at == start, last = at + 1 == end;
     bool after_flat = set_has(flat_tokens(scan), at - 1) && !set_has(scan->breaks, at);
+    if (token->classes & MARKS_FLAT && token->size == 2 &&
+        (!first || set_has(scan_role(scan, ROLE_PLACE), at - 1)))
+        return false; /* after a town, "BG" is a province */
     if (token->classes & MARKS_FLAT)
         return surely_marks_flat(token) ? first || last || token->size > 4 : first && (last || after_flat);
 
@@ -172,7 +177,8 @@ static bool is_flat_word(const struct scan *scan, unsigned at, unsigned start, u
         (after_flat && token[-1].classes & ANY_UNIT && token[-1].shape == SHAPE_WORD))
         return true; /* "Suite Alpha" */
     if (token->classes & ANY_UNIT && token->size > 2)
-        return first && !(token->classes & OF_CLASS(TITLE) && !last && next->size > 3);
+        return first && (last || next->size <= 3 ||
+                         !(token->classes & OF_CLASS(TITLE) || next->classes & OF_CLASS(PLACE_KIND)));
     if (!(token->classes & (OF_CLASS(QUALIFIER) | OF_CLASS(DIRECTION) | OF_CLASS(STREET_ENDING))) || !first)
         return false;
     /* "Upper", "East Wing", "Garden Flat" */
@@ -205,10 +211,31 @@ static enum role role_of_words(const struct scan *scan, unsigned start, unsigned
     return code || scan_classes(scan, start, end) & ANY_UNIT ? ROLE_UNIT : ROLE_BUILDING;
 }
 
+/* "c/o Smith 4B", but not "at Route 9A" or "between 4 and 5". */
+static bool ends_with_flat(const struct scan *scan, unsigned start, unsigned end)
+{
+    return (scan->numbers & token_range(start, end)) == token_bit(end - 1) && scan->stated & OF_ROLE(HOUSE) &&
+           !(scan->tokens[end - 2].classes & (OF_CLASS(ROUTE) | OF_CLASS(DIRECTION) | OF_CLASS(STREET_TYPE)));
+}
+
+/* "Cabin A". Where the town should stand, it is one with a district or cut short: "8000 Aarhus C". */
+static bool is_lettered_site(const struct scan *scan, unsigned start, unsigned end)
+{
+    const struct token *label = &scan->tokens[start], *letter = label + 1;
+    if (scan->stated & (OF_ROLE(REGION) | OF_ROLE(POSTCODE)) && !(scan->free >> end) &&
+        !(scan->stated & OF_ROLE(PLACE)))
+        return false;
+    return end == start + 2 && token_is_letter(letter) && !(letter->classes & OF_CLASS(DIRECTION)) &&
+           label->shape == SHAPE_WORD && label->size > 2 && !(label->classes & (ANY_UNIT | MARKS_FLAT)) &&
+           !set_has(scan_role(scan, ROLE_POSTCODE), start - 1);
+}
+
 static void read_trailing(struct scan *scan, unsigned start, unsigned end)
 {
     const struct token *first = &scan->tokens[start];
     if (first->classes & OF_CLASS(LANDMARK) || is_crossing(scan, start, end)) {
+        if (ends_with_flat(scan, start, end))
+            scan_assign(scan, --end, ROLE_UNIT);
         start += (first->classes & OF_CLASS(LANDMARK)) && start + 1 < end;
         scan_name(scan, start, end, ROLE_LANDMARK);
         return;
@@ -217,6 +244,10 @@ static void read_trailing(struct scan *scan, unsigned start, unsigned end)
         !(scan->stated & (OF_ROLE(QUADRANT) | FLAT_ROLES))) {
         token_standardise(&scan->tokens[start], CLASS_DIRECTION);
         scan_assign(scan, start, ROLE_QUADRANT);
+        return;
+    }
+    if (is_lettered_site(scan, start, end)) {
+        scan_name(scan, start, end, ROLE_UNIT);
         return;
     }
     enum role role = role_of_words(scan, start, end);

@@ -94,6 +94,9 @@ void scan_name(struct scan *scan, unsigned start, unsigned end, enum role role)
     for (struct token *token = &scan->tokens[start]; token < &scan->tokens[end]; token++) {
         if (!(token->classes & changing) || token->shape != SHAPE_WORD)
             continue;
+        if (token == &scan->tokens[start] && token->classes & OF_CLASS(TITLE) &&
+            token->classes & OF_CLASS(STREET_ENDING))
+            continue; /* "Gr. Bleiche" is no grove */
         if (token->classes & OF_CLASS(SHORT_FORM))
             expand_short_form(token);
         else if (token->classes & OF_CLASS(CARDINAL))

@@ -135,7 +135,7 @@ static inline uint32_t scan_classes(const struct scan *scan, unsigned start, uns
 
 static inline bool token_is(const struct token *token, const char *word)
 {
-    return token->size == strlen(word) && !memcmp(token->text, word, strlen(word));
+    return span_is((struct span){token->text, token->size}, word);
 }
 
 static inline bool token_is_letter(const struct token *token)

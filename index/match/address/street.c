@@ -144,7 +144,9 @@ static void take_untyped(struct scan *scan, unsigned start, unsigned end, bool c
     unsigned type = 0;
     if (end > start + 1 && scan->tokens[start].classes & OF_CLASS(LEADING_TYPE)) {
         take_as(scan, start++, CLASS_LEADING_TYPE, ROLE_TYPE);
-    } else if (end > start + 1 && scan->tokens[end - 1].classes & OF_CLASS(JOINED_TYPE)) {
+    } else if (end > start + 1 &&
+               (scan->tokens[end - 1].classes & (OF_CLASS(JOINED_TYPE) | OF_CLASS(STREET_ENDING))) ==
+                   OF_CLASS(JOINED_TYPE)) {
         type = end - 1;
     } else if (split_joined_type(scan, end - 1)) {
         type = end;

@@ -133,6 +133,25 @@ static void join_tens(struct scan *scan)
     pop(scan);
 }
 
+/* "one hundred" + "second" */
+static void join_hundred(struct scan *scan)
+{
+    struct token *rest = &scan->tokens[scan->last], *hundred = rest - 1;
+    if (rest->size > 2 || rest->marks & BREAK_MARKS || !(hundred->classes & OF_CLASS(CARDINAL)))
+        return;
+    struct lexicon_text value = lexeme_standard(hundred->lexeme, CLASS_CARDINAL);
+    if (value.size != 3 || !is_ascii_letter(hundred->text[0]))
+        return;
+    *hundred = (struct token){.text = value.text,
+                              .size = (uint16_t)(3 - rest->size),
+                              .marks = hundred->marks,
+                              .shape = SHAPE_ORDINAL,
+                              .digits = 3};
+    scan_extend(scan, hundred, 0, rest->text, rest->size);
+    scan->words &= ~token_bit(scan->last - 1);
+    pop(scan);
+}
+
 /* "J.F.K." */
 static void take_initials(struct reader *reader, struct token *token)
 {
@@ -163,6 +182,7 @@ static void read_word(struct reader *reader, struct token token)
         token.digits = (uint8_t)token.size;
         push(reader->scan, token);
         join_tens(reader->scan);
+        join_hundred(reader->scan);
         return;
     }
     push(reader->scan, token);
@@ -206,6 +226,16 @@ static bool number_continues(const struct reader *reader, const struct token *to
            ((digits < 4 || token->digits >= 3) && !(classes_of(reader, word + 1) & OF_CLASS(STREET_TYPE)));
 }
 
+static void take_suffix(struct reader *reader, struct token *token)
+{
+    const struct word *word = reader->next++;
+    struct lexicon_text suffix = {text_of(reader, word), word->size};
+    const struct lexeme *lexeme = find(reader, suffix.text, suffix.size);
+    if (lexeme && lexeme->classes & OF_CLASS(HOUSE_SUFFIX))
+        suffix = lexeme_standard(lexeme, CLASS_HOUSE_SUFFIX);
+    scan_extend(reader->scan, token, 0, suffix.text, suffix.size);
+}
+
 static bool take_linked(struct reader *reader, struct token *token)
 {
     const struct word *word = reader->next;
@@ -222,7 +252,7 @@ static bool take_linked(struct reader *reader, struct token *token)
     if (!(letter && (tight || ends_segment(reader, word + 1))) &&
         !(tight && classes_of(reader, word) & (OF_CLASS(ORDINAL_ENDING) | OF_CLASS(HOUSE_SUFFIX))))
         return false;
-    take_next(reader, token, 0);
+    take_suffix(reader, token);
     return true;
 }
 
@@ -254,7 +284,7 @@ static void take_number_parts(struct reader *reader, struct token *token)
             reader->next++;
             take_next(reader, token, '-');
         } else if (token->size == token->digits && takes_suffix(reader, word)) {
-            take_next(reader, token, 0);
+            take_suffix(reader, token);
         } else {
             return;
         }
@@ -355,6 +385,18 @@ static void push_word(struct reader *reader, struct token token, size_t size)
     push(reader->scan, token);
 }
 
+/* Before the house number, the Australian "U3" is a unit and "L7" a level. */
+static bool take_lettered_label(struct reader *reader, struct token token, struct token number)
+{
+    if ((token.text[0] != 'u' && token.text[0] != 'l') || !starts_with_digit(reader, reader->next))
+        return false;
+    static const char labels[][24] = {"unit", "level"}; /* with room to be read past their ends */
+    token.text = labels[token.text[0] == 'l'];
+    push_word(reader, token, strlen(token.text));
+    read_number(reader, number);
+    return true;
+}
+
 static void read_code(struct reader *reader, struct token token)
 {
     if (take_lettered_postcode(reader, token))
@@ -370,6 +412,9 @@ static void read_code(struct reader *reader, struct token token)
         read_number(reader, number);
         return;
     }
+    if (letters == 1 && !reader->scan->last && number.digits == number.size &&
+        take_lettered_label(reader, token, number))
+        return;
     if (letters >= 4 || (letters >= 2 && classes & TAKES_NUMBER)) {
         push_word(reader, token, letters);
         read_number(reader, number);

@@ -64,12 +64,14 @@ static void join_identifier(struct scan *scan, unsigned at)
     }
 }
 
-/* "Postfach 10 20 30" */
+/* "Postfach 10 20 30", but not the house of "Box 10 20 Mill Lane". */
 static void join_digit_pairs(struct scan *scan, unsigned first)
 {
     struct token *token = &scan->tokens[first];
-    for (unsigned at = first + 1; scan_continues(scan, at) && scan->tokens[at].shape == SHAPE_NUMBER &&
-                                  scan->tokens[at].size == 2 && scan->tokens[at + 1].shape != SHAPE_WORD;
+    for (unsigned at = first + 1;
+         scan_continues(scan, at) && scan->tokens[at].shape == SHAPE_NUMBER && scan->tokens[at].size == 2 &&
+         !(scan_continues(scan, at + 1) &&
+           scan_classes(scan, at + 1, scan_run_end(scan, at + 1)) & (ANY_TYPE | OF_CLASS(STREET_ENDING)));
          at++) {
         scan_extend(scan, token, 0, scan->tokens[at].text, 2);
         scan_drop(scan, at);
@@ -103,8 +105,12 @@ static void read_floor(struct scan *scan, unsigned label)
         token_standardise(value, CLASS_FLOOR_NAME);
     else if (value->classes & OF_CLASS(CARDINAL))
         token_standardise(value, CLASS_CARDINAL);
+    else if (value->classes & OF_CLASS(SHORT_FORM))
+        token_standardise(value, CLASS_SHORT_FORM);
     else if (value->shape == SHAPE_NUMBERED && before && value->size == value->digits + 1)
         value->size--; /* 2e étage */
+    else if (!before && value->size == 1 && value->digits && value->marks == (MARK_SPACE | MARK_HYPHEN))
+        scan_extend(scan, value, ' ', "below", strlen("below")); /* Floor -1 */
     scan_drop(scan, label);
     scan_assign(scan, at, ROLE_FLOOR);
 }
@@ -128,6 +134,10 @@ static void read_labelled(struct scan *scan, unsigned label, unsigned class, enu
         return;
     if (token->size == 1 && !(scan->numbers & token_range(0, label)))
         return;
+    if ((token_is(token, "c p") || token_is(token, "cp")) && token[1].digits == 5) {
+        scan_drop(scan, label); /* in Spanish, the label of a postcode */
+        return;
+    }
     scan->postal_box |= role == ROLE_BOX && !token_is(token, "box");
     token_standardise(token, class);
     if (token_is(token, "block") && numbers_house(scan, label + 1)) {

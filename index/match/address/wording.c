@@ -5,6 +5,7 @@
 #define MAX_WORDS 16
 
 #define FARTHEST_TYPO 24U
+#define LONGEST_TWIN 10U
 #define TYPO_PER_LETTER 4U
 #define TELLS_APART \
     (OF_CLASS(QUALIFIER) | OF_CLASS(DIRECTION) | OF_CLASS(STREET_EXTENSION) | OF_CLASS(POSITION))
@@ -70,6 +71,38 @@ static unsigned count_letters(struct span word)
     return letters;
 }
 
+static bool is_vowel(char letter)
+{
+    return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u';
+}
+
+static bool holds(struct span word, const char *letters)
+{
+    return memmem(word.text, word.size, letters, strlen(letters)) != NULL;
+}
+
+/* One vowel for another, or "Charleston" and "Charlestown". `b` is not the shorter. */
+static bool are_twins(struct span a, struct span b)
+{
+    size_t same = 0;
+    while (same < a.size && a.text[same] == b.text[same])
+        same++;
+    if (same == a.size)
+        return false;
+    if (a.size != b.size)
+        return same >= 2 && span_is((struct span){a.text + same - 2, a.size - same + 2}, "ton") &&
+               span_is((struct span){b.text + same, b.size - same}, "wn");
+    return is_vowel(a.text[same]) && is_vowel(b.text[same]) &&
+           !memcmp(a.text + same + 1, b.text + same + 1, a.size - same - 1);
+}
+
+/* In spelling, these are only two likely slips apart. */
+static bool are_east_and_west(struct span a, struct span b)
+{
+    return (holds(a, "east") && !holds(b, "east") && holds(b, "west")) ||
+           (holds(b, "east") && !holds(a, "east") && holds(a, "west"));
+}
+
 static struct wording by_spelling(struct span a, struct span b)
 {
     spans_order(&a, &b);
@@ -79,13 +112,16 @@ static struct wording by_spelling(struct span a, struct span b)
     if (letters < 3 || (uint8_t)a.text[0] >= 0xE3 || has_digit(a) || has_digit(b))
         return (struct wording){.kinship = KIN_NONE};
     unsigned typo = typo_cost(a.text, a.size, b.text, b.size, limit);
-    return (struct wording){typo <= limit ? KIN_MISSPELLED : KIN_NONE, typo, typo, letters};
+    if (typo > limit || (typo > TYPO_OTHER && are_east_and_west(a, b)))
+        return (struct wording){.kinship = KIN_NONE};
+    bool twin = typo >= TYPO_SOUND && typo <= TYPO_GAP && letters <= LONGEST_TWIN && are_twins(a, b);
+    return (struct wording){KIN_MISSPELLED, typo, typo, letters, twin, false};
 }
 
 /* Numbers keep their order: "1 2" is not "2 1". Returns the number of pairs. */
-static unsigned pair_equal(struct name *a, struct name *b)
+static unsigned pair_equal(struct name *a, struct name *b, bool *reordered)
 {
-    unsigned pairs = 0;
+    unsigned pairs = 0, latest = 0;
     uint32_t passed = 0;
     for (unsigned i = 0; i < a->count; i++) {
         bool number = is_digit(a->words[i].text[0]);
@@ -95,7 +131,12 @@ static unsigned pair_equal(struct name *a, struct name *b)
                 a->open &= ~(1U << i);
                 b->open &= ~(1U << j);
                 passed |= number ? (2U << j) - 1 : 0;
-                pairs += a->words[i].size > 3 || number || !(a->classes[i] & OF_CLASS(ARTICLE));
+                if (a->words[i].size > 3 || number || !(a->classes[i] & OF_CLASS(ARTICLE))) {
+                    pairs++;
+                    bool movable = a->classes[i] & OF_CLASS(STREET_EXTENSION); /* "Leeson Street Lower" */
+                    *reordered |= !movable && j < latest;
+                    latest = movable ? latest : j;
+                }
                 break;
             }
         }
@@ -210,7 +251,8 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
         return (struct wording){.kinship = KIN_RESTYLED};
     classify(profile, &a);
     classify(profile, &b);
-    unsigned shared = pair_equal(&a, &b);
+    bool reordered = false;
+    unsigned shared = pair_equal(&a, &b, &reordered);
     if (shared) {
         pair_initials(&a, &b);
         pair_initials(&b, &a);
@@ -223,7 +265,8 @@ struct wording wording_compare(const canond_profile *profile, struct span a_text
     b_rest = join_open(&b, &b_joined);
     if (span_equal(a_rest, b_rest))
         return (struct wording){.kinship =
-                                    (shared || a_rest.size) && !has_digit(a_rest) ? KIN_RESTYLED : KIN_NONE};
+                                    (shared || a_rest.size) && !has_digit(a_rest) ? KIN_RESTYLED : KIN_NONE,
+                                .reordered = reordered};
     if (!a_rest.size || !b_rest.size)
         return (struct wording){.kinship = !shared       ? KIN_NONE
                                            : a_rest.size ? by_extra_words(&a, a_rest)

@@ -20,6 +20,8 @@ struct wording {
     unsigned total;   /* in the units of typo_cost */
     unsigned typo;    /* of the word that is least like a slip */
     unsigned letters; /* of the shorter spelling of that word */
+    bool twin;        /* that word differs as real names often do: "Hamburg", "Homburg" */
+    bool reordered;   /* the words that both have come in another order */
 };
 
 /* How much speaks for two spellings being one name. */
