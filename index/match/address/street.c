@@ -51,13 +51,22 @@ static void take_as(struct scan *scan, unsigned at, unsigned class, enum role ro
     scan_assign(scan, at, role);
 }
 
+/* "S St Louis", unless the last word stands where the town should: "S St Sacramento CA". */
+static bool starts_with_saint(const struct scan *scan, unsigned start, unsigned end)
+{
+    const struct token *direction = &scan->tokens[start];
+    return end == start + 3 && direction->size == 1 && direction[1].classes & OF_CLASS(TITLE) &&
+           direction[2].shape == SHAPE_WORD && !direction[2].classes &&
+           (end > scan->last || set_has(scan->free, end));
+}
+
 /* Not in "North Street", where it is the name. */
 static bool starts_with_direction(const struct scan *scan, unsigned start, unsigned end)
 {
     const struct token *token = &scan->tokens[start], *next = token + 1;
     if (!is_direction(token) || start + 1 == end || token_is(token, "o") || next->marks & MARK_APOSTROPHE)
         return false;
-    if (!is_type(next))
+    if (!is_type(next) || starts_with_saint(scan, start, end))
         return true;
     return start + 2 < end && (scan_classes(scan, start + 2, end) & OF_CLASS(STREET_TYPE) ||
                                token_is_letter(next + 1) || set_has(scan->numbers, start + 2));
@@ -77,6 +86,8 @@ static void take_name(struct scan *scan, unsigned start, unsigned end)
         if (token->shape == SHAPE_NUMBERED && token->size == token->digits + 1 &&
             token->text[token->digits] == 'e' && !(token[-1].classes & OF_CLASS(ROUTE)))
             token->size--; /* 2e Avenue */
+    if (end > start + 1 && is_direction(&scan->tokens[end - 1]) && scan->tokens[end - 1].size <= 2)
+        token_standardise(&scan->tokens[end - 1], CLASS_DIRECTION); /* Harbor S Rd */
     scan_name(scan, start, end, ROLE_STREET);
 }
 
