@@ -34,6 +34,7 @@ static void move_bytes(struct transfer *transfer, void *bytes, size_t size)
 {
     if (transfer->failed)
         return;
+    assert(transfer->write || transfer->read);
     transfer->failed = transfer->write ? !transfer->write(transfer->context, bytes, size)
                                        : !transfer->read(transfer->context, bytes, size);
     if (!transfer->failed)

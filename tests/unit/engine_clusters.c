@@ -138,9 +138,9 @@ Test(clusters, guard_every_part_in_a_cluster_too_large_to_list)
     canond_id id = learn_times(dictionary, "9 Commonwealth Avenue, Marlow Bay", 64).cluster;
     size_t joined = 0;
     for (int at = 4; at < 13; at++)
-        for (char letter = 'a'; letter <= 'z'; letter++) {
+        for (int letter = 'a'; letter <= 'z'; letter++) {
             char typo[] = "9 Commonwealth Avenue, Marlow Bay";
-            typo[at] = letter;
+            typo[at] = (char)letter;
             joined += learn(dictionary, typo).cluster == id;
         }
     cr_assert_gt(joined, 64);

@@ -89,7 +89,7 @@ static void invent_step(uint64_t *random, const char *profile, struct step *step
     invent(random, profile, step->a);
     invent(random, profile, step->b);
     if (index && draw(random, 2)) /* a repeat, mostly of something early */
-        strcpy(step->a, steps[draw(random, 1 + draw(random, index))].a);
+        memcpy(step->a, steps[draw(random, 1 + draw(random, index))].a, TEXT_SIZE);
     if (step->action == IMPORT)
         (void)snprintf(step->b, TEXT_SIZE, "R%d", (int)draw(random, 12));
 }
@@ -146,8 +146,8 @@ static void mirror_event(void *context, const canond_event *event)
     if (event->cluster)
         copy_text(mirror->canonical[event->cluster / CANOND_MAX_SHARDS], TEXT_SIZE, event->canonical);
     if (event->kind == CANOND_EVENT_OPENED || event->kind == CANOND_EVENT_JOINED) {
-        strcpy(mirror->strings[mirror->count].scope, scope);
-        strcpy(mirror->strings[mirror->count].string, string);
+        memcpy(mirror->strings[mirror->count].scope, scope, sizeof scope);
+        memcpy(mirror->strings[mirror->count].string, string, sizeof string);
         mirror->strings[mirror->count++].cluster = event->cluster;
         return;
     }

@@ -60,8 +60,8 @@ static void expect_in(record_batch *batch, canond_bytes value, const char *expec
         buffer_append_byte(&shown, '=');
         buffer_append_bytes(&shown, output.headers[i].value);
     }
-    cr_expect(bytes_equal(buffer_bytes(&shown), bytes_of(expected)), "wanted %.900s\n   got %.*s", expected,
-              (int)shown.size, shown.data);
+    cr_expect(shown.data && bytes_equal(buffer_bytes(&shown), bytes_of(expected)),
+              "wanted %.900s\n   got %.*s", expected, (int)shown.size, shown.data);
     buffer_free(&shown);
 }
 
