@@ -72,7 +72,9 @@ words:
     cove: [cv]
     bend: [bnd]
     hollow: [holw]
-    market: [mkt]
+    market: [mkt, markt]
+    extension: [ext, extn]
+    bypass: [byp]
     bridge: [brg]
     broadway: [bway, bdwy, bdway]
     house: [hse]
@@ -106,6 +108,7 @@ words:
     dominee: [ds]
     fratelli: [f.lli, flli]
     notre dame: [n.d.]
+    zone industrielle: [zi, z.i.]
     résidence: [rés]
     urbanización: [urb]
     polígono: [pol]
@@ -115,6 +118,25 @@ words:
     den haag: ["'s-gravenhage"]
     and: [und, et]
     new york: [nyc, new york city]
+    bedfordshire: [beds]
+    berkshire: [berks]
+    buckinghamshire: [bucks]
+    cambridgeshire: [cambs]
+    gloucestershire: [glos]
+    hampshire: [hants]
+    hertfordshire: [herts]
+    lancashire: [lancs]
+    leicestershire: [leics]
+    lincolnshire: [lincs]
+    middlesex: [middx]
+    northamptonshire: [northants]
+    nottinghamshire: [notts]
+    oxfordshire: [oxon]
+    staffordshire: [staffs]
+    warwickshire: [warks]
+    wiltshire: [wilts]
+    worcestershire: [worcs]
+    yorkshire: [yorks]
     санкт петербург: [спб]
     область: [обл]
     район: [р-н]
@@ -251,7 +273,7 @@ words:
     gracht: [gr]
     kade:
     singel:
-    dijk:
+    dijk: [dk]
     steeg:
     dreef:
     gata: [gatan, gaten, gade]
@@ -348,13 +370,25 @@ words:
 
   # Words that name a flat, or a site beside the house, with no number.
   position:
-    left: [lhs, links, li, gauche, izquierda, izq, izqda, izda, esquerdo, esq, sinistra, tv]
-    right: [rhs, rechts, re, droite, derecha, dcha, dch, der., drcha, direito, dto, destra, th]
-    front: [frnt, vorderhaus, frente]
-    rear: [hinterhaus, hh, rückgebäude, fundos, fond de cour]
+    left: [lhs, lft, links, li, gauche, izquierda, izq, izqda, izda, esquerdo, esq, sinistra, tv]
+    right: [rhs, rgt, rechts, re, droite, derecha, dcha, dch, der., drcha, direito, dto, destra, th]
+    front: [frnt, vorne, vorderhaus, frente]
+    rear: [r/o, hinten, achter, hinterhaus, hh, rückgebäude, fundos, fond de cour]
+    side:
+    gff:
+    tff:
+    fff:
+    sff:
+    gfl:
+    gfr:
+    tfl:
+    tfr:
     side wing: [seitenflügel]
-    upstairs: [boven]
-    downstairs: [beneden]
+    upstairs: [boven, oben]
+    downstairs: [beneden, unten]
+    interior:
+    exterior:
+    porte face:
     loft:
     lobby: [lbby]
     coach house:
@@ -366,7 +400,7 @@ words:
 
   # A name with one of these is not the name without it.
   qualifier: [old, new, upper, upr, uppr, lower, lwr, lowr, little, great, gt, high, low, middle, mid, mitte,
-    back, top, bottom, inner, outer, main, mount, mt, fort, ft, port, alte, alter, neue, neuer, obere, oberer,
+    up, down, back, top, bottom, inner, outer, main, mount, mt, fort, ft, port, alte, alter, neue, neuer, obere, oberer,
     untere, unterer, große, großer, kleine, kleiner, hintere, vordere, oude, nieuwe, korte, lange, grote, grand,
     grande, gran, petit, petite, vieux, vieille, ancien, ancienne, haute, basse, nuevo, nueva, viejo, vieja,
     vecchia, nuova, norra, södra, östra, västra, stora, lilla, большая, малая, новая, старая, верхняя, нижняя]
@@ -380,7 +414,8 @@ words:
     locked bag: [private bag]
 
   # Before a house number, or in East Asian addresses after a part of it.
-  number_sign: ["no", nr, "n", num, nro, number, numero, nummer, д, дом, буд, 丁目, 番地, 番, 号, 號, の, ノ, ー, 之, 번지]
+  number_sign: ["no", nos, nr, "n", num, nro, number, numero, nummer, д, дом, буд, будинок,
+    丁目, 番地, 番, 号, 號, の, ノ, ー, 之, 번지]
 
   house_suffix: {bis: [], ter: [], quater: [], hs: [huis], rood: [], zwart: [zw], rosso: [], duplicado: [dup]}
 
@@ -388,13 +423,13 @@ words:
     1: [first, eerste, première, primero, primera]
     2: [second, tweede, deuxième, segundo, segunda]
     3: [third, derde, troisième, tercero, tercera]
-    4: [fourth]
-    5: [fifth]
-    6: [sixth]
-    7: [seventh]
-    8: [eighth]
-    9: [ninth]
-    10: [tenth]
+    4: [fourth, vierde, quatrième]
+    5: [fifth, vijfde, cinquième]
+    6: [sixth, zesde, sixième]
+    7: [seventh, zevende, septième]
+    8: [eighth, achtste, huitième]
+    9: [ninth, negende, neuvième]
+    10: [tenth, tiende, dixième]
     11: [eleventh]
     12: [twelfth]
     13: [thirteenth]
@@ -450,7 +485,7 @@ words:
   # A title may stand for any longer word that starts the same.
   title: [st, ste, dr, doctor, docteur, doktor, general, gen, marshal, maréchal, colonel, coronel, captain,
     lieutenant, president, presidente, professor, prof, rev, burg, burgm, kon, pr, cap, gov, sen, dep, eng, ing,
-    gr, kl, ob, weth, past, joh, friedr, wilh, heinr, акад, ген, проф]
+    gr, kl, ob, unt, seb, weth, past, joh, friedr, wilh, heinr, акад, ген, проф]
 
   # Words that mark a name as a building's.
   building: [house, hse, cottage, cott, cottages, lodge, hall, farm, barn, manor, villa, villas, mansions, tower,

@@ -186,6 +186,15 @@ Test(addresses, a_replaced_postcode_with_nothing_to_back_it_has_low_confidence)
     cr_expect_lt(replaced, look_up(dictionary, "8 Wren Street, Dunmore").confidence);
 }
 
+Test(addresses, a_slip_that_may_be_a_real_name_has_low_confidence)
+{
+    make_ample();
+    learn(dictionary, "8 Stanford Road");
+    float doubtful = look_up(dictionary, "8 Stamford Road").confidence;
+    cr_expect_gt(doubtful, 0);
+    cr_expect_lt(doubtful, look_up(dictionary, "8 Stanfrod Road").confidence - 0.05);
+}
+
 Test(addresses, streets_that_both_have_other_houses_are_no_slip)
 {
     cr_expect(merge("40 Barker Street, Dunmore 75001", "40 Baker Street, Dunmore 75001"));

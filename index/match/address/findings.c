@@ -215,6 +215,35 @@ static bool are_spelled_alike(const struct findings *findings)
     return size == spell_street(&findings->b, b) && !memcmp(a, b, size);
 }
 
+static bool spells_type(const struct lexeme *lexeme, unsigned class, struct span type)
+{
+    if (!lexeme || !(lexeme->classes >> class & 1))
+        return false;
+    struct lexicon_text standard = lexeme_standard(lexeme, class);
+    return standard.size == type.size && !memcmp(standard.text, type.text, type.size);
+}
+
+/* The type was read as part of the name: "MillbrookLane", "Kerkwg" or, within one postcode, "Wren R". */
+static bool hides_type(const struct findings *findings, const canond_profile *profile)
+{
+    bool a_typed = findings->a.stated & OF_ROLE(TYPE);
+    const struct parts *typed = a_typed ? &findings->a : &findings->b,
+                       *untyped = a_typed ? &findings->b : &findings->a;
+    struct span whole = part(untyped, ROLE_STREET), name = part(typed, ROLE_STREET),
+                type = part(typed, ROLE_TYPE);
+    if (whole.size <= name.size + 1 || !starts_with(whole, name))
+        return false;
+    struct span rest = {whole.text + name.size, whole.size - name.size};
+    if (rest.text[0] == ' ') {
+        rest = (struct span){rest.text + 1, rest.size - 1};
+        return starts_with(type, rest) && !(span_classes(profile, rest) & OF_CLASS(DIRECTION)) &&
+               both_state(findings, ROLE_POSTCODE) && !state_otherwise(findings, ROLE_POSTCODE);
+    }
+    const struct lexeme *lexeme = lexicon_find(&profile->lexicon, rest.text, rest.size);
+    return spells_type(lexeme, CLASS_JOINED_TYPE, type) ||
+           (rest.size > 3 && spells_type(lexeme, CLASS_STREET_TYPE, type));
+}
+
 /* With no type and no comma, "12 Broadway Denver" was read as one name. The other address shows where it
  * ends. */
 static bool split_off_place(struct parts *run_on, const struct parts *other)
@@ -278,7 +307,8 @@ static enum role relate_streets(struct findings *findings, const canond_profile 
             findings->one_sided &= ~around;
             return ROLE_COUNT;
         }
-        if (findings->one_sided & OF_ROLE(PLACE) && runs_into_place(findings, profile))
+        if ((findings->one_sided & OF_ROLE(TYPE) && hides_type(findings, profile)) ||
+            (findings->one_sided & OF_ROLE(PLACE) && runs_into_place(findings, profile)))
             findings->street.kinship = KIN_RESTYLED;
     }
     if (findings->street.kinship >= KIN_CONTAINED ||

@@ -14,6 +14,7 @@ enum {
     COST_NO_LOCALITY = 112,
     COST_REPLACED = 160, /* a part stated otherwise, which the evidence overrules */
     COST_DOUBTFUL = 384, /* likewise, with nothing to say which is right: joins, for a person to review */
+    COST_BARELY = 480,   /* in all: joins with the least confidence */
     COST_UNPROVEN = 640, /* too far to join, but no obstacle if a third address links the two */
     COST_DISTINCT = 896,
 };
@@ -22,6 +23,11 @@ enum {
 #define ATTESTED 2U
 #define ATTESTED_RATIO 8U
 #define OUTWEIGHING 4U
+
+#define SHORTEST_ENDING 3U
+#define LONGEST_ENDING 6U
+#define LONGEST_FLAT_NUMBER 4U
+#define LONGEST_FLAT_CODE 3U
 
 #define NAME_ROLES (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
 #define LOCALITY_ROLES (OF_ROLE(PLACE) | OF_ROLE(POSTCODE))
@@ -32,7 +38,8 @@ struct trial {
     struct findings findings;
     struct comparison result;
     char *reason;
-    bool sited; /* the next two are set */
+    bool doubtful; /* the streets may be two real names, and nothing backs either */
+    bool sited;    /* the next two are set */
     struct site a_site, b_site;
 };
 
@@ -198,6 +205,18 @@ static bool ends_like_street(const struct trial *trial)
     return last_word_classes(trial->evidence->profile, part(untyped, ROLE_STREET)) & OF_CLASS(STREET_ENDING);
 }
 
+/* So may "Markt" and "Lindenhof", next to "Marktstraße" and "Lindenhofweg". */
+static bool may_need_no_type(const struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    struct span name = part(findings->a.stated & OF_ROLE(TYPE) ? &findings->b : &findings->a, ROLE_STREET);
+    for (size_t size = SHORTEST_ENDING; size <= name.size && size <= LONGEST_ENDING; size++)
+        if (span_classes(trial->evidence->profile, (struct span){name.text + name.size - size, size}) &
+            OF_CLASS(STREET_ENDING))
+            return true;
+    return ends_like_street(trial);
+}
+
 static enum support spelling_support(const struct trial *trial, struct backing backing)
 {
     bool lopsided = !backing.less && backing.more > ATTESTED;
@@ -219,6 +238,7 @@ static void judge_name(struct trial *trial, struct backing backing)
             wording.twin && support != SUPPORT_STRONG && !is_ample(trial) && !is_outweighed(trial);
         if (unbacked_twin || !wording_is_slip(wording, support))
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
+        trial->doubtful = wording.twin && !backing.more && !is_outweighed(trial);
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.total);
     } else if (findings->street.kinship == KIN_SHORTENED) {
         bool tied =
@@ -235,7 +255,7 @@ static uint32_t cost_of_type(const struct trial *trial, struct backing backing)
     bool a_typed = trial->findings.a.stated & OF_ROLE(TYPE);
     if ((a_typed ? backing.a : backing.b) && is_ample(trial))
         return COST_DETAIL;
-    bool proven = !ends_like_street(trial) || trial->findings.postcodes == POSTCODES_SAME || is_ample(trial);
+    bool proven = trial->findings.postcodes == POSTCODES_SAME || is_ample(trial) || !may_need_no_type(trial);
     return proven ? COST_LEFT_OUT : COST_UNPROVEN;
 }
 
@@ -353,11 +373,27 @@ static void judge_places_alone(struct trial *trial)
         charge(trial, COST_REPLACED);
 }
 
+/* With nothing else after the street, "1204" and "PHB" are as likely a flat as a postcode or a town. */
+static bool may_end_with_flat(const struct parts *parts, uint32_t one_sided)
+{
+    uint32_t roles = parts->stated & ~(OF_ROLE(PLACE) - 1);
+    if (!(roles & one_sided) || roles & (roles - 1) || roles == OF_ROLE(COUNTRY))
+        return false;
+    struct span text = part(parts, (enum role)__builtin_ctz(roles));
+    return roles == OF_ROLE(POSTCODE) ? text.size <= LONGEST_FLAT_NUMBER && is_digit(text.text[0])
+                                      : text.size <= LONGEST_FLAT_CODE && is_ascii_letter(text.text[0]);
+}
+
 /* They have neither a town nor a postcode to compare. */
 static void judge_unplaced(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
     bool a_placed = findings->a.stated & LOCALITY_ROLES, b_placed = findings->b.stated & LOCALITY_ROLES;
+    if (may_end_with_flat(&findings->a, findings->one_sided) ||
+        may_end_with_flat(&findings->b, findings->one_sided)) {
+        charge(trial, COST_UNPROVEN);
+        return;
+    }
     if (!a_placed && !b_placed)
         return;
     /* Every town has a box with that number, and a bare name could be anything. */
@@ -394,13 +430,15 @@ struct comparison address_compare(struct evidence *evidence, const struct side *
     trial.a = a;
     trial.b = b;
     trial.reason = reason;
-    trial.sited = false;
+    trial.doubtful = trial.sited = false;
     trial.result = (struct comparison){VERDICT_COMPATIBLE, COST_DETAIL};
     judge_street(&trial);
     judge_building(&trial);
     if (trial.findings.one_sided & (OF_ROLE(RANGE_END) | OF_ROLE(MAILBOX)))
         charge(&trial, is_ample(&trial) ? COST_REPLACED : COST_UNPROVEN);
     judge_locality(&trial);
+    if (trial.doubtful && trial.result.distance < COST_BARELY)
+        trial.result.distance = COST_BARELY;
     if (trial.result.verdict != VERDICT_COMPATIBLE)
         trial.result.distance = trial.result.verdict == VERDICT_DISTINCT ? COST_DISTINCT : HORIZON;
     return trial.result;

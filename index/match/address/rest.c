@@ -280,6 +280,20 @@ static void read_trailing(struct scan *scan, unsigned start, unsigned end)
     scan_name(scan, words, end, role);
 }
 
+/* Where the type comes before the name, floor and door are written "3º B", "3-B" or "piso 3, puerta B". */
+static void join_floor_and_door(struct scan *scan)
+{
+    token_set floor = scan->roles[ROLE_FLOOR], door = scan->roles[ROLE_UNIT];
+    struct token *number = &scan->tokens[set_first(floor)];
+    const struct token *letter = &scan->tokens[set_first(door)];
+    if (floor & (floor - 1) || door & (door - 1) || number->size != number->digits ||
+        !token_is_letter(letter) || !(scan_role(scan, ROLE_TYPE) << 1 & scan_role(scan, ROLE_STREET)))
+        return;
+    scan_extend(scan, number, 0, letter->text, letter->size);
+    scan->roles[ROLE_UNIT] = floor;
+    scan->stated &= ~OF_ROLE(FLOOR);
+}
+
 void scan_rest(struct scan *scan)
 {
     token_set anchors = scan_role(scan, ROLE_STREET) | scan_role(scan, ROLE_HOUSE);
@@ -295,6 +309,8 @@ void scan_rest(struct scan *scan)
         unsigned start = set_first(scan->free);
         read_leading(scan, start, scan_run_end(scan, start), place_follows);
     }
+    if (scan->stated & OF_ROLE(FLOOR) && scan->stated & OF_ROLE(UNIT))
+        join_floor_and_door(scan);
     if (scan->postal_box && scan->stated & OF_ROLE(HOUSE)) {
         scan_assign_set(scan, scan->roles[ROLE_BOX], ROLE_MAILBOX);
         scan->stated &= ~OF_ROLE(BOX);

@@ -145,6 +145,13 @@ static bool split_joined_type(struct scan *scan, unsigned at)
     return true;
 }
 
+/* The letter of "P. Potterstraat" is no paseo, as the street has a type already. */
+static bool starts_with_initial(const struct scan *scan, unsigned start, unsigned end)
+{
+    const struct token *first = &scan->tokens[start];
+    return first->size == 1 && first[1].marks & MARK_DOT && scan_joined_type(scan, &scan->tokens[end - 1]);
+}
+
 /* `closed`: the house number ends the run, so all of it is the street. */
 static void take_untyped(struct scan *scan, unsigned start, unsigned end, bool closed)
 {
@@ -153,7 +160,8 @@ static void take_untyped(struct scan *scan, unsigned start, unsigned end, bool c
         !(last[-1].classes & (OF_CLASS(ARTICLE) | OF_CLASS(LEADING_TYPE))))
         take_as(scan, --end, CLASS_DIRECTION, ROLE_QUADRANT);
     unsigned type = 0;
-    if (end > start + 1 && scan->tokens[start].classes & OF_CLASS(LEADING_TYPE)) {
+    if (end > start + 1 && scan->tokens[start].classes & OF_CLASS(LEADING_TYPE) &&
+        !starts_with_initial(scan, start, end)) {
         take_as(scan, start++, CLASS_LEADING_TYPE, ROLE_TYPE);
     } else if (end > start + 1 &&
                (scan->tokens[end - 1].classes & (OF_CLASS(JOINED_TYPE) | OF_CLASS(STREET_ENDING))) ==

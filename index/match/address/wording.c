@@ -6,6 +6,7 @@
 
 #define FARTHEST_TYPO 24U
 #define LONGEST_TWIN 10U
+#define LONGEST_SHORT_STEM 5U
 #define TYPO_PER_LETTER 4U
 #define TELLS_APART \
     (OF_CLASS(QUALIFIER) | OF_CLASS(DIRECTION) | OF_CLASS(STREET_EXTENSION) | OF_CLASS(POSITION))
@@ -96,6 +97,37 @@ static bool are_twins(struct span a, struct span b)
            !memcmp(a.text + same + 1, b.text + same + 1, a.size - same - 1);
 }
 
+static bool has_vowel(struct span word)
+{
+    for (size_t at = 0; at < word.size; at++)
+        if (is_vowel(word.text[at]))
+            return true;
+    return false;
+}
+
+static bool ends_with(struct span word, const char *ending)
+{
+    size_t size = strlen(ending);
+    return word.size > size && !memcmp(word.text + word.size - size, ending, size);
+}
+
+/* "Stanford" and "Stamford" are as near as "Stan" and "Stam": a stock ending makes a short name no safer.
+ * Likewise "William" and "Williams", "Johnson" and "Johnston". `b` is not the shorter. */
+static bool are_built_alike(struct span a, struct span b)
+{
+    static const char *const endings[] = {"ton",  "town", "ville", "field", "ford", "wood", "dale", "land",
+                                          "burg", "berg", "bury",  "ham",   "ley",  "dorf", "heim", "bach"};
+    if (b.size == a.size + 1 && ((ends_with(b, "s") && !memcmp(a.text, b.text, a.size)) ||
+                                 (ends_with(a, "son") && ends_with(b, "ston"))))
+        return true;
+    for (size_t index = 0; index < sizeof endings / sizeof endings[0]; index++)
+        if (ends_with(a, endings[index]) && ends_with(b, endings[index])) {
+            struct span stem = {a.text, a.size - strlen(endings[index])};
+            return stem.size <= LONGEST_SHORT_STEM && has_vowel(stem);
+        }
+    return false;
+}
+
 /* In spelling, these are only two likely slips apart. */
 static bool are_east_and_west(struct span a, struct span b)
 {
@@ -114,7 +146,8 @@ static struct wording by_spelling(struct span a, struct span b)
     unsigned typo = typo_cost(a.text, a.size, b.text, b.size, limit);
     if (typo > limit || (typo > TYPO_OTHER && are_east_and_west(a, b)))
         return (struct wording){.kinship = KIN_NONE};
-    bool twin = typo >= TYPO_SOUND && typo <= TYPO_GAP && letters <= LONGEST_TWIN && are_twins(a, b);
+    bool twin = typo > TYPO_SWAP && letters <= LONGEST_TWIN &&
+                ((typo >= TYPO_SOUND && typo <= TYPO_GAP && are_twins(a, b)) || are_built_alike(a, b));
     return (struct wording){KIN_MISSPELLED, typo, typo, letters, twin, false};
 }
 
