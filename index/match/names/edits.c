@@ -5,6 +5,7 @@
 
 #define LEAST_STEM 3
 #define LONGEST_AFFIX 5
+#define LONGEST_SHORT_WORD 8
 #define LONGEST_CODE 5 /* initials need not be sayable */
 
 typedef const char affix_pair[2][8];
@@ -53,9 +54,10 @@ static bool differ_by_affix(const struct token *shorter, const struct token *lon
 static bool differ_by_ending(const struct token *shorter, const struct token *longer, unsigned same)
 {
     static affix_pair endings[] = {
-        {"ton", "town"}, {"son", "ston"}, {"berg", "burg"}, {"berg", "borg"},  {"burg", "borg"},
-        {"son", "sen"},  {"ez", "es"},    {"ski", "ska"},   {"ed", "es"},      {"ed", "er"},
-        {"er", "es"},    {"ia", "ic"},    {"ism", "ist"},   {"town", "stown"},
+        {"ton", "town"},  {"son", "ston"},   {"berg", "burg"}, {"berg", "borg"},  {"burg", "borg"},
+        {"son", "sen"},   {"ez", "es"},      {"ski", "ska"},   {"ed", "es"},      {"ed", "er"},
+        {"er", "es"},     {"ia", "ic"},      {"ism", "ist"},   {"town", "stown"}, {"mont", "mount"},
+        {"ford", "fort"}, {"field", "feld"}, {"land", "lund"},
     };
     return has_affixes(shorter, longer, same, true, endings, sizeof endings / sizeof *endings);
 }
@@ -76,6 +78,30 @@ static enum edit added_ending(const struct token *shorter, const struct token *l
     return shorter->size > 3 && shorter->text[shorter->size - 1] == 'o' ? EDIT_SPELLING : EDIT_ENDING;
 }
 
+/* Whether a word is likely to end in these two letters. */
+static bool may_end_a_word(char first, char last)
+{
+    static const char *const followers[26] = {
+        ['c' - 'a'] = "hktz",  ['d' - 'a'] = "t",       ['f' - 'a'] = "t",   ['g' - 'a'] = "hnt",
+        ['h' - 'a'] = "lmnrt", ['k' - 'a'] = "ht",      ['m' - 'a'] = "bnp", ['n' - 'a'] = "cdghktxz",
+        ['p' - 'a'] = "fht",   ['s' - 'a'] = "chkmptz", ['t' - 'a'] = "hz",  ['x' - 'a'] = "t",
+    };
+    if (first < 'a' || first > 'z' || is_vowel(first) || is_vowel(last) || strchr("lrw", first) ||
+        last == 's' || last == first)
+        return true;
+    return followers[first - 'a'] && strchr(followers[first - 'a'], last);
+}
+
+/* "portland" and "portlanf": with `b` in place `at`, only one of the two could be a word. */
+static bool spoils_ending(const struct token *word, unsigned at, char b)
+{
+    if (word->size <= LONGEST_CODE || at + 2U < word->size)
+        return false;
+    const char *end = word->text + word->size - 2;
+    return may_end_a_word(end[0], end[1]) !=
+           (at + 1U < word->size ? may_end_a_word(b, end[1]) : may_end_a_word(end[0], b));
+}
+
 /* `word` has another letter than `b` in place `at`. */
 static enum edit replaced_letter(const struct token *word, unsigned at, char b, unsigned cost)
 {
@@ -84,6 +110,8 @@ static enum edit replaced_letter(const struct token *word, unsigned at, char b, 
         return EDIT_BY_EAR;
     if (is_vowel(a) != is_vowel(b))
         return cost == TYPO_KEY && word->size > LONGEST_CODE ? EDIT_STRAY_KEY : EDIT_UNSAYABLE;
+    if ((cost == TYPO_KEY || cost == TYPO_KEY_AND_SOUND) && spoils_ending(word, at, b))
+        return EDIT_STRAY_KEY;
     /* Before a consonant, m and n both make a name: "stamford", "stanford". */
     if ((a == 'm' || a == 'n') && cost == TYPO_KEY_AND_SOUND && at + 1U < word->size &&
         !is_vowel(word->text[at + 1]))
@@ -106,7 +134,8 @@ enum edit edit_between(const struct token *shorter, const struct token *longer, 
         return added_ending(shorter, longer, cost);
     if (cost == added * TYPO_SPELLING || (cost == TYPO_DOUBLE && letter == 'a')) /* aa for å */
         return EDIT_SPELLING;
-    if (added == 1 && letter == 'h' && cost > TYPO_SWAP && cost < TYPO_GAP)
+    if (added == 1 && letter == 'h' && cost > TYPO_SWAP && cost < TYPO_GAP &&
+        (longer->size <= LONGEST_SHORT_WORD || !strchr("gk", longer->text[same - 1])))
         return EDIT_BY_EAR; /* "carlton", "charlton" */
     if (!added && !memcmp(shorter->text + same + 1, longer->text + same + 1, shorter->size - same - 1U))
         return replaced_letter(shorter, same, letter, cost);

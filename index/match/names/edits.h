@@ -10,7 +10,7 @@ enum edit {
     EDIT_SILENT_ENDING, /* "thoro", "thorough" */
     EDIT_SWAP,
     EDIT_UNSAYABLE,    /* a consonant for a vowel */
-    EDIT_STRAY_KEY,    /* that, and the next key too */
+    EDIT_STRAY_KEY,    /* that or an ending that no word has, by the next key */
     EDIT_OTHER_LETTER, /* "boston", "bolton" */
     EDIT_BY_EAR,       /* "wellington", "wallington" */
     EDIT_ENDING,       /* "robert", "roberta" */

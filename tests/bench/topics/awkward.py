@@ -12,6 +12,7 @@ from harness.labelled import clusters_in, write_lines
 LONGEST = 1024  # bytes
 PREFIX = "The Regional Office of the Department for Environment Food and Rural Affairs Licensing Division "
 PLACE = "Washington Harbour Boulevard, Northampton, Massachusetts 01060"
+FIRM = "Washington Harbour Kestrelwood Manufacturing Incorporated"
 
 Source = Callable[[random.Random, list[str]], Iterator[str]]
 
@@ -29,15 +30,23 @@ def no_numbers(_: random.Random, usual: list[str]) -> Iterator[str]:
     return (numbers.sub("", text).strip() for text in usual)
 
 
-def one_cluster(rng: random.Random, usual: list[str]) -> Iterator[str]:
+def misspellings(rng: random.Random, right: str, count: int) -> Iterator[str]:
     """The right spelling, often, among spellings with up to three wrong letters, no two in one word."""
-    words = PLACE.split()
-    for number in range(len(usual) // 9):
+    words = right.split()
+    for number in range(count):
         typed = list(words)
         for word in rng.sample(range(len(words) - 1), rng.randint(2, 3)):
             at = rng.randrange(1, len(words[word]) - 1)
             typed[word] = words[word][:at] + rng.choice(string.ascii_lowercase) + words[word][at + 1 :]
-        yield f"1600 {' '.join(typed) if number % 20 else PLACE}"
+        yield " ".join(typed) if number % 20 else right
+
+
+def one_address(rng: random.Random, usual: list[str]) -> Iterator[str]:
+    return (f"1600 {text}" for text in misspellings(rng, PLACE, len(usual) // 9))
+
+
+def one_name(rng: random.Random, usual: list[str]) -> Iterator[str]:
+    return misspellings(rng, FIRM, len(usual) // 9)
 
 
 def han_words(rng: random.Random, count: int) -> Callable[[], str]:
@@ -68,11 +77,16 @@ CASES: dict[str, dict[str, Source]] = {
         "flats at one house number": flats,
         "a long common prefix": long_prefix,
         "no numbers": no_numbers,
-        "spellings of one cluster": one_cluster,
+        "spellings of one cluster": one_address,
         "CJK": cjk_addresses,
         "at the length limit": longest,
     },
-    "name": {"a long common prefix": long_prefix, "CJK": cjk_names, "at the length limit": longest},
+    "name": {
+        "a long common prefix": long_prefix,
+        "spellings of one cluster": one_name,
+        "CJK": cjk_names,
+        "at the length limit": longest,
+    },
     "text": {"a long common prefix": long_prefix, "CJK": cjk_names, "at the length limit": longest},
 }
 
@@ -94,7 +108,8 @@ def run(bench: Bench) -> None:
         for what, source in cases.items():
             lines = list(source(random.Random(bench.seed), texts))
             # Repeats are cheap and would flatter the figure. One cluster needs them, to have a centre.
-            path = write_lines(bench.folder / "awkward", lines if source is one_cluster else dict.fromkeys(lines))
+            repeats = source in (one_address, one_name)
+            path = write_lines(bench.folder / "awkward", lines if repeats else dict.fromkeys(lines))
             cost, clusters = nanoseconds_a_byte(bench, profile, path)
             label = f"{profile}: {what}, {len(set(lines)):,} in {clusters:,} clusters"
             bench.report(label, cost / usual, "times", at_most=10)
