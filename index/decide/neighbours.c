@@ -3,6 +3,9 @@
 
 #include "index/decide/workspace.h"
 
+#define CROWD 96    /* candidates, with repeats: how many of those are spotted depends on form ids */
+#define FREQUENT 16 /* a weight */
+
 struct question question_about(const canond_dictionary *d, uint32_t form, struct probe *probe)
 {
     struct side side = form_side(d, form);
@@ -60,6 +63,32 @@ static void consider(canond_dictionary *d, struct survey *survey, uint32_t slot)
                                comparison.distance,
                                form->weight,
                                distinct};
+}
+
+static bool misspells_a_neighbour(const canond_dictionary *d, const struct survey *survey)
+{
+    EACH_ITEM (const struct neighbour, neighbour, &survey->neighbours) {
+        struct phrase phrase = form_phrase(d, form_at(d, neighbour->form));
+        if (neighbour->distance < HORIZON && d->matcher->misspells(&survey->question.side.phrase, &phrase))
+            return true;
+    }
+    return false;
+}
+
+/* Around a frequent form that the string misspells, a crowd of rare forms are its other misspellings. They
+ * tell nothing more, and there is no end to them. */
+static void consider_crowd(canond_dictionary *d, struct survey *survey, const uint32_t *forms, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (form_at(d, forms[i])->weight >= FREQUENT)
+            consider(d, survey, forms[i]);
+    bool explained = misspells_a_neighbour(d, survey);
+    for (size_t i = 0; i < count; i++) {
+        const struct form *form = form_at(d, forms[i]);
+        if (form->weight < FREQUENT &&
+            (!explained || form->cluster == survey->question.cluster || cluster_is_pinned(d, form->cluster)))
+            consider(d, survey, forms[i]);
+    }
 }
 
 static int neighbour_order(const void *left, const void *right, void *d)
@@ -136,8 +165,11 @@ void survey_gather(canond_dictionary *d, struct survey *survey)
         memory_prefetch(heap_at(&d->phrases, form_at(d, forms[i])->phrase));
         memory_prefetch(cluster_at(d, form_at(d, forms[i])->cluster));
     }
-    for (size_t i = 0; i < count; i++)
-        consider(d, survey, forms[i]);
+    if (REGION_COUNT(&survey->candidates, uint32_t) > CROWD && d->matcher->misspells)
+        consider_crowd(d, survey, forms, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            consider(d, survey, forms[i]);
 
     struct neighbour *neighbours = REGION_ITEMS(&survey->neighbours, struct neighbour);
     count = REGION_COUNT(&survey->neighbours, struct neighbour);

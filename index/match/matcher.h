@@ -109,6 +109,9 @@ struct matcher {
      * contradictions also rest on evidence: `compare` is asked instead. */
     bool (*contradicts)(const canond_profile *profile, const struct phrase *a, const struct phrase *b,
                         char reason[REASON_SIZE]);
+    /* Whether the two have the same words but for typos. Pure. NULL if every form in a crowd is to be
+     * compared. */
+    bool (*misspells)(const struct phrase *a, const struct phrase *b);
     /* Equal for phrases that state the same guarded parts, however they spell the rest. Pure. A large
      * cluster files a new form only if no filed member has its signature. */
     uint64_t (*signature)(const struct phrase *phrase);

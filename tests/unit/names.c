@@ -245,3 +245,23 @@ Test(names, any_mixture_of_awkward_pieces_is_learned_and_found_again)
         }
     }
 }
+
+Test(names, a_crowd_of_misspellings_hides_neither_the_frequent_name_nor_a_rare_one)
+{
+    static const char right[] = "Wendlebury Quarnby Kestrelwood";
+    start("name");
+    learn_times(dictionary, right, 64);
+    learn(dictionary, "Wendlebury Quarnby Kestrelwood Fund 7");
+    for (int round = 0; round < 1500; round++) {
+        char text[sizeof right];
+        memcpy(text, right, sizeof right);
+        for (size_t word = 0; word < 3; word++)
+            text[2 + 10 * word + random_below(6)] = (char)('a' + random_below(26));
+        learn(dictionary, text);
+    }
+    learn(dictionary, "Wendlebury Quarnby Kestrelwodo");
+    learn(dictionary, "Wendlebury Quarnby Kestrelwodo Fund 7");
+    cr_expect(together(dictionary, right, "Wendlebury Quarnby Kestrelwodo"));
+    cr_expect(together(dictionary, "Wendlebury Quarnby Kestrelwood Fund 7",
+                       "Wendlebury Quarnby Kestrelwodo Fund 7"));
+}

@@ -4,7 +4,7 @@
 #include "index/text/typo.h"
 
 #define LEAST_STEM 3
-#define LONGEST_AFFIX 5
+#define LONGEST_AFFIX 6
 #define LONGEST_SHORT_WORD 8
 #define LONGEST_CODE 5 /* initials need not be sayable */
 
@@ -54,10 +54,11 @@ static bool differ_by_affix(const struct token *shorter, const struct token *lon
 static bool differ_by_ending(const struct token *shorter, const struct token *longer, unsigned same)
 {
     static affix_pair endings[] = {
-        {"ton", "town"},  {"son", "ston"},   {"berg", "burg"}, {"berg", "borg"},  {"burg", "borg"},
-        {"son", "sen"},   {"ez", "es"},      {"ski", "ska"},   {"ed", "es"},      {"ed", "er"},
-        {"er", "es"},     {"ia", "ic"},      {"ism", "ist"},   {"town", "stown"}, {"mont", "mount"},
-        {"ford", "fort"}, {"field", "feld"}, {"land", "lund"},
+        {"ton", "town"},   {"son", "ston"},   {"berg", "burg"}, {"berg", "borg"},    {"burg", "borg"},
+        {"son", "sen"},    {"ez", "es"},      {"ski", "ska"},   {"ed", "es"},        {"ed", "er"},
+        {"er", "es"},      {"ia", "ic"},      {"ism", "ist"},   {"town", "stown"},   {"mont", "mount"},
+        {"ford", "fort"},  {"field", "feld"}, {"land", "lund"}, {"ville", "sville"}, {"ville", "eville"},
+        {"burg", "sburg"},
     };
     return has_affixes(shorter, longer, same, true, endings, sizeof endings / sizeof *endings);
 }
@@ -108,8 +109,12 @@ static enum edit replaced_letter(const struct token *word, unsigned at, char b, 
     char a = word->text[at];
     if (cost == TYPO_SOUND)
         return EDIT_BY_EAR;
-    if (is_vowel(a) != is_vowel(b))
-        return cost == TYPO_KEY && word->size > LONGEST_CODE ? EDIT_STRAY_KEY : EDIT_UNSAYABLE;
+    if (is_vowel(a) != is_vowel(b)) {
+        if (cost != TYPO_KEY || word->size <= LONGEST_CODE)
+            return EDIT_UNSAYABLE;
+        return strchr("lr", is_vowel(a) ? b : a) && is_vowel(word->text[at - 1]) ? EDIT_SAYABLE_KEY
+                                                                                 : EDIT_STRAY_KEY;
+    }
     if ((cost == TYPO_KEY || cost == TYPO_KEY_AND_SOUND) && spoils_ending(word, at, b))
         return EDIT_STRAY_KEY;
     /* Before a consonant, m and n both make a name: "stamford", "stanford". */

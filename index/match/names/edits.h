@@ -11,6 +11,7 @@ enum edit {
     EDIT_SWAP,
     EDIT_UNSAYABLE,    /* a consonant for a vowel */
     EDIT_STRAY_KEY,    /* that or an ending that no word has, by the next key */
+    EDIT_SAYABLE_KEY,  /* the next key, but l or r after a vowel: "kirkwood", "kirkwold" */
     EDIT_OTHER_LETTER, /* "boston", "bolton" */
     EDIT_BY_EAR,       /* "wellington", "wallington" */
     EDIT_ENDING,       /* "robert", "roberta" */

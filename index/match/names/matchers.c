@@ -82,6 +82,23 @@ static bool contradicts(const canond_profile *profile, const struct phrase *a, c
     return tokens_contradict(&tokens[0], &tokens[1], is_prose(profile), reason);
 }
 
+/* A lone word is left out: the crowd around it is one of real names. */
+static bool misspells(const struct phrase *a, const struct phrase *b)
+{
+    struct tokens tokens[2];
+    struct aligned aligned[2];
+    tokens_read(&tokens[0], a);
+    tokens_read(&tokens[1], b);
+    if (tokens[0].count != tokens[1].count || tokens[0].count == 1)
+        return false;
+    align_equal_words(&aligned[0], &tokens[0], &aligned[1], &tokens[1]);
+    align_similar_words(&aligned[0], &aligned[1]);
+    for (unsigned i = 0; i < tokens[0].count; i++)
+        if (aligned[0].pair[i].how != EQUAL && aligned[0].pair[i].how != MISSPELT)
+            return false;
+    return true;
+}
+
 static uint64_t signature(const struct phrase *phrase)
 {
     struct tokens tokens;
@@ -108,7 +125,7 @@ static uint32_t attestation(struct evidence *evidence, const struct phrase *phra
     .evidence_size = sizeof(struct evidence), .evidence_init = evidence_init,                     \
     .evidence_regions = names_evidence_regions, .prefetch = names_prefetch, .file = names_file,   \
     .weigh = names_weigh, .search = names_search, .compare = compare, .contradicts = contradicts, \
-    .signature = signature, .attestation = attestation, .first_revision_weight = 2
+    .misspells = misspells, .signature = signature, .attestation = attestation, .first_revision_weight = 2
 
 const struct matcher name_matcher = {
     SHARED_MEMBERS,

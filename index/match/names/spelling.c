@@ -90,7 +90,7 @@ static int typo_odds(const struct trial *trial, const struct token *shorter, con
     static const int odds_of[] = {
         [EDIT_PLAIN] = 0,     [EDIT_SPELLING] = 64,      [EDIT_SILENT_ENDING] = 96,  [EDIT_SWAP] = 16,
         [EDIT_UNSAYABLE] = 8, [EDIT_OTHER_LETTER] = -32, [EDIT_BY_EAR] = -64,        [EDIT_ENDING] = -72,
-        [EDIT_AFFIX] = -256,  [EDIT_STRAY_KEY] = 48,     [EDIT_OTHER_ENDING] = -128,
+        [EDIT_AFFIX] = -256,  [EDIT_STRAY_KEY] = 48,     [EDIT_OTHER_ENDING] = -144, [EDIT_SAYABLE_KEY] = 32,
     };
     int length = (int)token_length(longer);
 
