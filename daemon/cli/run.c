@@ -8,6 +8,7 @@
 #include "daemon/service/log.h"
 #include "daemon/service/notify.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ enum {
     STOP_TICK_MS = 5,
     /* Without a broker a commit may hang for long, and leaving without it is as safe as a crash. */
     STOP_WITHIN_MS = 20000,
+    KEPT_FREE_BYTES = 64 << 20,
 };
 
 struct daemon {
@@ -53,8 +55,17 @@ static void reload(struct daemon *daemon)
         notify_ready();
 }
 
+/* Each batch frees megabytes that the next takes again; they should not go back to the kernel in between. */
+static void keep_freed_memory(void)
+{
+    (void)mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+    (void)mallopt(M_TOP_PAD, KEPT_FREE_BYTES);
+    (void)mallopt(M_MMAP_THRESHOLD, KEPT_FREE_BYTES / 4);
+}
+
 static bool start(struct daemon *daemon, canond_error *error)
 {
+    keep_freed_memory();
     const struct config *config = daemon->config;
     notify_more_time();
     if (config->input.topics.count > 0)

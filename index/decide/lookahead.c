@@ -11,6 +11,7 @@
 #define FEWEST_GROUPS 4 /* fewer take less time than waking a thread */
 #define SHARE_SCALE 1024
 #define MOST_REGIONS 32
+#define CACHE_LINE 64
 
 struct lookahead {
     pthread_t thread;
@@ -25,8 +26,8 @@ struct lookahead {
     size_t ahead_count;
     size_t taken; /* by the deciding thread alone */
 
-    _Alignas(64) atomic_size_t claimed;
-    _Alignas(64) atomic_bool ready[SPAN_GROUPS];
+    _Alignas(CACHE_LINE) atomic_size_t claimed;
+    _Alignas(CACHE_LINE) atomic_bool ready[SPAN_GROUPS];
     struct group span[SPAN_GROUPS];
 };
 
@@ -126,7 +127,13 @@ struct group *lookahead_take(canond_dictionary *d)
         return NULL;
     while (!atomic_load_explicit(&lookahead->ready[index], memory_order_acquire))
         sched_yield();
-    return &lookahead->span[index];
+    struct group *group = &lookahead->span[index];
+    /* It is in the other core's cache. */
+    for (size_t at = 0; at < group->count * sizeof *group->arrivals; at += CACHE_LINE)
+        memory_prefetch((const char *)group->arrivals + at);
+    for (size_t at = 0; at < group->room_used; at += CACHE_LINE)
+        memory_prefetch(group->room + at);
+    return group;
 }
 
 void lookahead_stop(canond_dictionary *d)

@@ -46,6 +46,7 @@ uint64_t digest_of_batch(const canond_dictionary *d)
 {
     uint64_t sum = 0;
     EACH_ITEM (struct spelling_change, change, &d->journal.spellings) {
+        journal_prefetch(d, change);
         struct spelling_state now = spelling_state(d, change->slot);
         sum += digest_spelling(change->slot, now) - digest_spelling(change->slot, change->before);
         if (now.link.cluster && !change->before.link.cluster)

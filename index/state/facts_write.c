@@ -186,6 +186,7 @@ static void write_spelling_changes(struct writer *writer, struct head *head)
         if (!change->before.link.cluster || !spelling_at(d, change->slot)->cluster)
             write_page_once(writer, FACT_SPELLINGS, change->slot);
     EACH_ITEM (struct spelling_change, change, &d->journal.spellings) {
+        journal_prefetch(d, change);
         if (page_is_written(d, change->slot))
             continue;
         flush_delta(writer, head, LONGEST_CHANGE);

@@ -44,6 +44,19 @@ static inline void journal_rule(canond_dictionary *d, uint32_t slot)
         *REGION_PUSH(&d->journal.rules, uint32_t) = slot;
 }
 
+/* For a walk through a large batch's changes, which touches spellings and forms all over memory. */
+static inline void journal_prefetch(const canond_dictionary *d, const struct spelling_change *change)
+{
+    enum {
+        AHEAD = 12
+    };
+    const struct region *changes = &d->journal.spellings;
+    if ((size_t)(changes->base + changes->used - (const char *)change) > sizeof *change * 2 * AHEAD) {
+        memory_prefetch(spelling_at(d, change[(ptrdiff_t)2 * AHEAD].slot));
+        memory_prefetch(form_at(d, spelling_at(d, change[AHEAD].slot)->form));
+    }
+}
+
 /* NULL where the view is the record itself. */
 static inline const struct spelling_state *spelling_before(const canond_dictionary *d, uint32_t slot,
                                                            enum view view)
