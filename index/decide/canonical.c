@@ -2,6 +2,8 @@
 
 #include "index/decide/events.h"
 
+#define TIES_UP_TO 4 /* a spelling that has come more often than this is attested well enough to stay */
+
 static int descending(uint32_t a, uint32_t b)
 {
     return (a < b) - (a > b);
@@ -80,7 +82,7 @@ void canonical_challenge(canond_dictionary *d, uint32_t spelling)
     const struct spelling *holder = spelling_at(d, cluster->canonical);
     uint8_t takeovers = (uint8_t)cluster->takeovers;
     int order = by_class(challenger, holder);
-    if (!order && challenger->count == holder->count && !takeovers)
+    if (!order && challenger->count == holder->count && holder->count <= TIES_UP_TO && !takeovers)
         order = by_attestation(d, challenger, holder);
     if (order < 0)
         replace(d, challenger->cluster, spelling, takeovers);

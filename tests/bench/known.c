@@ -9,6 +9,7 @@
 
 #define BATCH 256
 #define PASSES 4
+#define LATE_PASSES 56
 
 typedef canond_status (*engine_call)(canond_dictionary *, const canond_input *, size_t, canond_answer_sink,
                                      void *);
@@ -103,6 +104,7 @@ int main(int argc, char **argv)
     time_engine(canond_learn, dictionary, &first, 1);
     printf("{\"early\": %.1f, ", time_engine(canond_learn, dictionary, &again, PASSES));
     printf("\"later\": %.1f, ", time_engine(canond_learn, dictionary, &again, PASSES));
+    printf("\"settled\": %.1f, ", time_engine(canond_learn, dictionary, &again, LATE_PASSES));
     printf("\"lookup\": %.1f, ", time_engine(canond_lookup, dictionary, &again, PASSES));
     printf("\"bare\": %.1f}\n", time_bare_table(&first, &again));
 

@@ -16,6 +16,7 @@ def run(bench: Bench) -> None:
     again = write_lines(bench.folder / "again", random.Random(bench.seed).sample(data.texts(), data.count))
     cost = json.loads(bench.measure(bench.program("known"), "address", data.strings, again).output.read_text())
     bench.report(f"bare hash table, {data.count:,} addresses", cost["bare"], "ns a string")
-    for key, what in [("lookup", "look-up"), ("early", "learning, repeats 1-4"), ("later", "learning, repeats 5-8")]:
+    repeats = {"early": "1-4", "later": "5-8", "settled": "9-64"}
+    for key, what in [("lookup", "look-up"), *((key, f"learning, repeats {span}") for key, span in repeats.items())]:
         bench.report(what, cost[key], "ns a string")
         bench.report(f"{what}, against the bare table", cost[key] / cost["bare"], "times", at_most=2)

@@ -15,6 +15,7 @@ from bench.session import Bench
 from harness.labelled import Labelled, clusters_in, pair_f1, read_lines, write_lines
 
 DATASKETCH_STRINGS = 20_000
+RUNS = 3  # of canond and of each Python peer; the median counts
 
 
 @dataclass
@@ -24,10 +25,13 @@ class Contest:
     data: Labelled
 
     def __post_init__(self) -> None:
-        usage = self.bench.canond("clean", "--stream", "--profile", self.kind, self.data.strings)
+        command = ("clean", "--stream", "--profile", self.kind, self.data.strings)
+        runs = sorted((self.bench.canond(*command) for _ in range(RUNS)), key=lambda run: run.cpu)
+        usage = runs[RUNS // 2]
         self.rate = self.data.count / usage.cpu
         self.entities, self.clusters = self.data.entities(), clusters_in(usage.output)
         self.bench.report(f"{self.kind}: canond, {self.data.count:,} distinct", self.rate, "a CPU second")
+        self.bench.report(f"{self.kind}: canond, its slowest run", self.data.count / runs[-1].cpu, "a CPU second")
         self.bench.report(f"{self.kind}: canond F1", pair_f1(self.entities, self.clusters))
 
     def judge(self, peer: str, rate: float, times: int, peer_f1: float, own_f1: float) -> None:
@@ -38,7 +42,8 @@ class Contest:
         report(f"{self.kind}: canond F1 on the same pairs", own_f1, at_least=peer_f1)
 
     def against_python(self, peer: str, count: int, times: int) -> None:
-        result = json.loads(self.bench.with_peers("peers.py", peer, self.data.strings, count).output.read_text())
+        runs = (self.bench.with_peers("peers.py", peer, self.data.strings, count) for _ in range(RUNS))
+        result = sorted((json.loads(run.output.read_text()) for run in runs), key=lambda run: run["seconds"])[RUNS // 2]
         count = len(result["clusters"])
         f1 = functools.partial(pair_f1, self.entities[:count])
         self.judge(peer, count / result["seconds"], times, f1(result["clusters"]), f1(self.clusters[:count]))
