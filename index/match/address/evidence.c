@@ -146,12 +146,18 @@ static bool in_other_areas(locality a, locality b)
     return (a ^ b) & LOCALITY_AREA && a & LOCALITY_AREA && b & LOCALITY_AREA;
 }
 
+/* Whether one name has at most two letters that the other lacks. */
+static inline bool letters_are_near(uint64_t a, uint64_t b)
+{
+    return !without_one(without_one((uint32_t)(a & ~b))) | !without_one(without_one((uint32_t)(b & ~a)));
+}
+
+/* For sketches whose letters are near. */
 static unsigned closeness(uint64_t a, uint64_t b)
 {
     uint32_t only_a = without_one((uint32_t)(a & ~b)), only_b = without_one((uint32_t)(b & ~a));
     locality here = sketch_locality(a), there = sketch_locality(b);
-    if ((without_one(only_a) && without_one(only_b)) ||
-        (in_other_areas(here, there) && !agree(here, there, LOCALITY_TOWN)))
+    if (in_other_areas(here, there) && !agree(here, there, LOCALITY_TOWN))
         return CLOSENESS_NONE;
     if (here && there && !agree(here, there, LOCALITY_AREA) && !agree(here, there, LOCALITY_TOWN_HEAD) &&
         !agree(here, there, LOCALITY_TOWN_TAIL))
@@ -162,22 +168,17 @@ static unsigned closeness(uint64_t a, uint64_t b)
     return same_locality && (uint32_t)a == (uint32_t)b ? CLOSENESS_SAME : CLOSENESS_SLIP;
 }
 
-/* Keeps the loosest closeness that leaves few enough. `found` holds places in the list. */
-static size_t narrow(struct inverse_list list, uint64_t sketch, uint32_t *found, size_t count)
+/* The loosest closeness that leaves few enough, given how many forms have each. */
+static unsigned closeness_wanted(size_t at_least[CLOSENESS_COUNT + 1])
 {
-    size_t at_least[CLOSENESS_COUNT + 1] = {0};
-    for (size_t at = 0; at < count; at++)
-        at_least[closeness(sketch, list.sketches[found[at]])]++;
     for (unsigned level = CLOSENESS_SAME; level-- > 0;)
         at_least[level] += at_least[level + 1];
+    if (at_least[CLOSENESS_POSSIBLE] <= FEW_CANDIDATES)
+        return CLOSENESS_POSSIBLE;
     unsigned least = CLOSENESS_LOCAL;
     while (at_least[least] > MOST_CANDIDATES)
         least++;
-    size_t kept = 0;
-    for (size_t at = 0; at < count; at++)
-        if (closeness(sketch, list.sketches[found[at]]) >= least)
-            found[kept++] = found[at];
-    return kept;
+    return least;
 }
 
 static void read_list(struct inverse_list list, uint64_t sketch, struct region *forms)
@@ -188,17 +189,23 @@ static void read_list(struct inverse_list list, uint64_t sketch, struct region *
     size_t count = 0;
     uint8_t area = (uint8_t)sketch_locality(sketch);
     uint32_t town = sketch_locality(sketch) >> 16;
-    for (uint32_t at = 0; at < list.count; at++) {
+    for (uint32_t at = 0; at < list.count;
+         at++) { /* without a branch: lists are long, and most of each fails */
         locality other = sketch_locality(list.sketches[at]);
-        if ((((uint8_t)other == area) | !(uint8_t)other | !area | (other >> 16 == town)) &&
-            closeness(sketch, list.sketches[at]))
-            found[count++] = at;
+        bool local = ((uint8_t)other == area) | !(uint8_t)other | !area | (other >> 16 == town);
+        found[count] = at;
+        count += (size_t)(local & letters_are_near(sketch, list.sketches[at]));
     }
-    if (count > FEW_CANDIDATES)
-        count = narrow(list, sketch, found, count);
-    uint32_t *out = count ? region_append(forms, count * sizeof *out) : NULL;
-    for (size_t at = 0; at < count; at++)
-        out[at] = list.ids[found[at]];
+    uint8_t levels[CROWDED];
+    size_t at_level[CLOSENESS_COUNT + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        levels[i] = (uint8_t)closeness(sketch, list.sketches[found[i]]);
+        at_level[levels[i]]++;
+    }
+    unsigned least = closeness_wanted(at_level);
+    for (size_t i = 0; i < count; i++)
+        if (levels[i] >= least)
+            *REGION_PUSH(forms, uint32_t) = list.ids[found[i]];
 }
 
 void address_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
