@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+from operator import attrgetter
 
 from bench.session import Bench, Unavailable
 from harness import BINARY
@@ -17,7 +18,7 @@ def run(bench: Bench) -> None:
         data = bench.strings(kind, bench.size(200_000, 1_000_000))
         command = (BINARY, "clean", "--profile", kind, data.strings)
         turns = [[bench.measure("taskset", "-c", ",".join(cores[:n]), *command) for n in (1, 2)] for _ in range(RUNS)]
-        one, two = (sorted(runs, key=lambda run: run.wall)[RUNS // 2] for runs in zip(*turns, strict=True))
+        one, two = (sorted(runs, key=attrgetter("wall"))[RUNS // 2] for runs in zip(*turns, strict=True))
         assert filecmp.cmp(one.output, two.output, shallow=False), "the second core changed the output"
         bench.report(f"{kind}: one core", data.count / one.wall, "a second")
         bench.report(f"{kind}: two cores", data.count / two.wall, "a second")

@@ -10,6 +10,7 @@ import json
 import subprocess
 from collections import defaultdict
 from dataclasses import dataclass
+from operator import itemgetter
 
 from bench.session import Bench
 from harness.labelled import Labelled, clusters_in, pair_f1, read_lines, write_lines
@@ -43,7 +44,7 @@ class Contest:
 
     def against_python(self, peer: str, count: int, times: int) -> None:
         runs = (self.bench.with_peers("peers.py", peer, self.data.strings, count) for _ in range(RUNS))
-        result = sorted((json.loads(run.output.read_text()) for run in runs), key=lambda run: run["seconds"])[RUNS // 2]
+        result = sorted((json.loads(run.output.read_text()) for run in runs), key=itemgetter("seconds"))[RUNS // 2]
         count = len(result["clusters"])
         f1 = functools.partial(pair_f1, self.entities[:count])
         self.judge(peer, count / result["seconds"], times, f1(result["clusters"]), f1(self.clusters[:count]))
