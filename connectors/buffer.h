@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "index/canond.h"
+#include "index/base/bytes.h"
 
 struct buffer {
     char *data;
@@ -85,11 +85,6 @@ static inline canond_bytes buffer_bytes(const struct buffer *buffer)
 static inline canond_bytes bytes_of(const char *text)
 {
     return (canond_bytes){text, text ? strlen(text) : 0};
-}
-
-static inline bool bytes_equal(canond_bytes a, canond_bytes b)
-{
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
 /* Whether `text` has a byte below `least` (at most 128), or one of the ASCII `marks`. Eight bytes at a time.

@@ -5,7 +5,7 @@
 
 #include "connectors/error.h"
 #include "connectors/files/format.h"
-#include "connectors/utf8.h"
+#include "index/text/utf8.h"
 
 #define LOOK_AHEAD ((size_t)64 << 10) /* on which the line end and the header are judged */
 

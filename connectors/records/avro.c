@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "connectors/utf8.h"
+#include "index/text/utf8.h"
 
 /* Nulls and empty records take no bytes, so the datum's size alone does not bound the work. */
 #define VALUES_A_BYTE 8

@@ -7,7 +7,7 @@
 #include "connectors/records/avro.h"
 #include "connectors/records/framing.h"
 #include "connectors/records/registry.h"
-#include "connectors/utf8.h"
+#include "index/text/utf8.h"
 
 #define MAX_SPAN (UINT32_MAX / 2) /* so that a value, and a batch's text, have 32-bit offsets */
 

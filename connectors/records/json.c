@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
-#include "connectors/utf8.h"
+#include "index/text/utf8.h"
 
 /* An open object or array that a path leads into. */
 struct level {

@@ -32,11 +32,6 @@ void metrics_add(enum metric metric, int64_t amount)
     atomic_fetch_add_explicit(&values[metric], amount, memory_order_relaxed);
 }
 
-void metrics_set(enum metric metric, int64_t value)
-{
-    atomic_store_explicit(&values[metric], value, memory_order_relaxed);
-}
-
 int64_t metrics_get(enum metric metric)
 {
     return atomic_load_explicit(&values[metric], memory_order_relaxed);

@@ -23,7 +23,6 @@ enum metric {
 };
 
 void metrics_add(enum metric metric, int64_t amount);
-void metrics_set(enum metric metric, int64_t value);
 int64_t metrics_get(enum metric metric);
 
 /* How long one transaction took to commit. */

@@ -22,13 +22,4 @@ size_t qgram_split(const char *text, size_t size, unsigned q, uint64_t seed, uin
 /* For one pair of short strings. Many strings are compared through inverse strings. */
 size_t qgram_overlap(const uint64_t *a, size_t a_count, const uint64_t *b, size_t b_count);
 
-/* One bit a gram. Each bit that only one of two sketches has proves a gram that the other string lacks. */
-static inline uint64_t qgram_sketch(const uint64_t *grams, size_t count)
-{
-    uint64_t sketch = 0;
-    for (size_t i = 0; i < count; i++)
-        sketch |= 1ULL << (grams[i] & 63);
-    return sketch;
-}
-
 #endif

@@ -1,29 +1,9 @@
 #include "index/state/reading.h"
 
-#include <utf8proc.h>
+#include "index/text/utf8.h"
 
 #define TEXT_OF(number) #number
 #define NUMBER_TEXT(number) TEXT_OF(number)
-
-static bool is_utf8(canond_bytes text)
-{
-    const uint8_t *bytes = (const uint8_t *)text.data;
-    size_t at = 0;
-    for (uint64_t word; at + sizeof word <= text.size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        if (word & 0x8080808080808080)
-            break;
-    }
-    while (at < text.size) {
-        utf8proc_int32_t point;
-        utf8proc_ssize_t size =
-            bytes[at] < 0x80 ? 1 : utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(text.size - at), &point);
-        if (size < 0)
-            return false;
-        at += (size_t)size;
-    }
-    return true;
-}
 
 const char *canond_input_fault(const canond_input *input)
 {
@@ -31,9 +11,9 @@ const char *canond_input_fault(const canond_input *input)
         return "the string is longer than " NUMBER_TEXT(CANOND_MAX_STRING) " bytes";
     if (input->scope.size > CANOND_MAX_SCOPE)
         return "the scope is longer than " NUMBER_TEXT(CANOND_MAX_SCOPE) " bytes";
-    if (!is_utf8(input->string))
+    if (!utf8_is_valid(input->string))
         return "the string is not valid UTF-8";
-    if (!is_utf8(input->scope))
+    if (!utf8_is_valid(input->scope))
         return "the scope is not valid UTF-8";
     return NULL;
 }

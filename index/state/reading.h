@@ -2,6 +2,7 @@
 #ifndef CANOND_READING_H
 #define CANOND_READING_H
 
+#include "index/base/bytes.h"
 #include "index/base/hash.h"
 #include "index/state/model.h"
 
@@ -37,11 +38,6 @@ static inline int bytes_order(const void *a, size_t a_size, const void *b, size_
 {
     int order = memcmp(a, b, a_size < b_size ? a_size : b_size);
     return order ? order : (a_size > b_size) - (a_size < b_size);
-}
-
-static inline bool bytes_equal(canond_bytes a, canond_bytes b)
-{
-    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
 
 /* The input must have no fault. The phrase goes into `room`, of READING_ROOM bytes. */

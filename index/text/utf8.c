@@ -1,4 +1,4 @@
-#include "connectors/utf8.h"
+#include "index/text/utf8.h"
 
 #include <string.h>
 #include <utf8proc.h>

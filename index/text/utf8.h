@@ -1,5 +1,5 @@
-#ifndef CANOND_CONNECTORS_UTF8_H
-#define CANOND_CONNECTORS_UTF8_H
+#ifndef CANOND_UTF8_H
+#define CANOND_UTF8_H
 
 #include "index/canond.h"
 
