@@ -54,6 +54,13 @@ bool child_has_ended(const struct child *child)
     return waitid(P_PID, (id_t)child->process, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
 }
 
+bool child_ends_within(const struct child *child, uint64_t milliseconds)
+{
+    for (; milliseconds && !child_has_ended(child); milliseconds--)
+        usleep(1000);
+    return child_has_ended(child);
+}
+
 canond_status child_finish(struct child *child, canond_error *error)
 {
     (void)TEMP_FAILURE_RETRY(waitpid(child->process, NULL, 0));

@@ -16,6 +16,8 @@ struct child {
 /* The child has no open files and takes no signals, and it dies with the calling thread. */
 bool child_start(struct child *child, child_work work, void *context, canond_error *error);
 bool child_has_ended(const struct child *child);
+/* Whether it ends within about this time. */
+bool child_ends_within(const struct child *child, uint64_t milliseconds);
 /* Waits for the work's status. CANOND_STOPPED: the child died first. */
 canond_status child_finish(struct child *child, canond_error *error);
 /* Likewise, but kills it first. */

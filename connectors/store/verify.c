@@ -123,17 +123,26 @@ static canond_status check(void *context, canond_error *error)
                        error);
 }
 
+enum {
+    LEAST_CHECK_MS = 3000,
+    BYTES_A_MS = 20000,
+};
+
 canond_status log_verify(const struct directory *folder, canond_error *error)
 {
     struct stat file;
     if (fstatat(folder->descriptor, LOG_FILE, &file, 0) != 0)
         return log_explain(folder, "read", errno, error);
     canond_status status = CANOND_STOPPED;
-    if (file.st_size > 0) {
+    /* A child that inherits a lock from another thread never ends, so one that is overdue is started again,
+     * with twice the time in case the disk is only slow. */
+    bool ended = file.st_size == 0;
+    for (uint64_t limit = LEAST_CHECK_MS + (uint64_t)file.st_size / BYTES_A_MS; !ended; limit *= 2) {
         struct child child;
         if (!child_start(&child, check, (void *)folder, error))
             return CANOND_INVALID;
-        status = child_finish(&child, error);
+        ended = child_ends_within(&child, limit);
+        status = child_cancel(&child, error);
     }
     if (status != CANOND_STOPPED)
         return status;
