@@ -1,4 +1,5 @@
 #include "connectors/files/format.h"
+#include "connectors/records/answer_text.h"
 
 void answer_append_cells(struct buffer *out, const canond_answer *answer, char separator, bool details)
 {
@@ -12,18 +13,10 @@ void answer_append_cells(struct buffer *out, const canond_answer *answer, char s
 
     buffer_append_byte(out, separator);
     buffer_append_text(out, canond_match_name(answer->match));
-    unsigned percent = (unsigned)(answer->confidence * 100 + 0.5F);
-    char confidence[] = {separator,
-                         (char)('0' + percent / 100),
-                         '.',
-                         (char)('0' + percent / 10 % 10),
-                         (char)('0' + percent % 10),
-                         separator};
-    buffer_append(out, confidence, sizeof confidence);
-    for (uint32_t parts = answer->differs; parts; parts &= parts - 1) {
-        buffer_append_bytes(out, bytes_of(canond_part_name((unsigned)__builtin_ctz(parts))));
-        if (parts & (parts - 1))
-            buffer_append_byte(out, '+');
-    }
+    buffer_append_byte(out, separator);
+    answer_append_confidence(out, answer);
+    buffer_append_byte(out, separator);
+    if (answer->differs)
+        answer_append_differs(out, answer, "+");
     buffer_append_byte(out, separator);
 }

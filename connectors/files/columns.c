@@ -16,7 +16,6 @@ struct reader {
     char separator;       /* for writing */
     size_t field_count;
     bool header_seen;
-    bool ends_in_crlf;    /* the header does */
     struct buffer values; /* joined or unquoted; it never moves while the batch points into it */
     struct csv_row row;
 };
@@ -39,17 +38,6 @@ static void append_header_row(const struct reader *reader, const struct row *row
     }
 }
 
-static void append_ending(const struct table *table, const struct row *row)
-{
-    const struct reader *reader = table->reader;
-    if (row->ending.size)
-        buffer_append_bytes(table->out, row->ending);
-    else if (reader->ends_in_crlf)
-        buffer_append_text(table->out, "\r\n");
-    else
-        buffer_append_byte(table->out, table->newline);
-}
-
 static bool find_header(struct table *table, struct reader *reader, canond_error *error)
 {
     const struct table_layout *layout = &table->layout;
@@ -70,6 +58,7 @@ static bool find_header(struct table *table, struct reader *reader, canond_error
                                        layout->separator,
                                        layout->header_line,
                                        layout->no_header,
+                                       layout->header_must_be_named,
                                        names,
                                        count};
         enum header_status status = header_find(&search, &reader->row, &reader->header, error);
@@ -232,7 +221,6 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     if (!reader->header_seen ? reader->header.size > 0 : likeness == HEADER_ALIKE && reader->row.count > 1) {
         row->kind = ROW_HEADER;
         reader->header_seen = true;
-        reader->ends_in_crlf |= bytes_equal(row->ending, bytes_of("\r\n"));
         reader->row.count = 0;
     } else if (reader->row.count == 1 && !first->quoted) {
         row->kind = first->text.size == 0              ? ROW_VERBATIM
@@ -268,7 +256,7 @@ static bool write_answer(struct table *table, size_t index, const canond_answer 
         answer_append_cells(out, answer, reader->separator, true);
         csv_append_safe(out, answer->reference, reader->separator);
     }
-    append_ending(table, row);
+    table_append_ending(table, row);
     return !out->failed;
 }
 

@@ -14,7 +14,7 @@ struct row {
     size_t missing_cells;
     enum {
         ROW_DATA,
-        ROW_BARE,     /* one cell with no quotes, whatever it holds */
+        ROW_BARE,     /* one cell with no quotes, whatever it holds; or a plain JSON record */
         ROW_VERBATIM, /* it holds no record, and goes out as it came */
         ROW_HEADER,
     } kind;
@@ -53,7 +53,8 @@ struct table {
     bool rewindable;
     bool marked; /* the text starts with a byte-order mark */
 
-    char newline; /* 0 until known */
+    char newline;      /* 0 until known */
+    bool ends_in_crlf; /* the last row that was written did */
     uint64_t line;
     struct table_progress progress;
 
@@ -76,6 +77,19 @@ canond_bytes table_whole_lines(const struct table *table, canond_bytes text);
 void table_note_too_long(struct table *table, uint64_t line);
 /* Prefixes the message with the file and the current line. */
 enum take table_refuse(const struct table *table, canond_error *error);
+
+/* A last row that has no ending gets that of the row before. */
+static inline void table_append_ending(struct table *table, const struct row *row)
+{
+    if (row->ending.size)
+        table->ends_in_crlf = row->ending.size > 1;
+    if (row->ending.size > 1)
+        buffer_append_bytes(table->out, row->ending);
+    else if (table->ends_in_crlf && table->newline == '\n')
+        buffer_append_text(table->out, "\r\n");
+    else
+        buffer_append_byte(table->out, table->newline);
+}
 
 /* answers.c: a separator and the cluster; with `details`, all up to the separator before the reference. */
 void answer_append_cells(struct buffer *out, const canond_answer *answer, char separator, bool details);

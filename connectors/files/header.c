@@ -6,10 +6,12 @@
 
 #include "connectors/error.h"
 #include "index/base/hash.h"
+#include "index/text/utf8.h"
 
 #define SEPARATORS ",;\t|"
 #define MOST_TITLE_LINES 50
 #define LOOSE_SIZE 256
+#define SHOWN_SIZE 64
 #define MOST_PARTS 4    /* of a letter and its accents */
 #define MOST_LISTED 300 /* bytes of column names in a message */
 
@@ -105,6 +107,16 @@ static void read_line(const struct header_search *search, size_t offset, size_t 
     }
 }
 
+/* Fit for a message: on one line, and cut between letters. `text` is zeroed. */
+static const char *shown(const struct csv_cell *cell, char text[SHOWN_SIZE])
+{
+    size_t size = utf8_valid_size(
+        (canond_bytes){cell->text.data, cell->text.size < SHOWN_SIZE ? cell->text.size : SHOWN_SIZE - 1});
+    for (size_t at = 0; at < size; at++)
+        text[at] = iscntrl((unsigned char)cell->text.data[at]) ? ' ' : cell->text.data[at];
+    return text;
+}
+
 static enum header_status refuse(const struct header_search *search, struct candidate line,
                                  struct csv_row *row, canond_error *error)
 {
@@ -118,15 +130,12 @@ static enum header_status refuse(const struct header_search *search, struct cand
             error_set(error, "there is no column \"%s\"", search->names[i]);
     error_set(error, "%s; the columns are", error->message);
     for (size_t i = 0; i < row->count; i++) {
-        char name[64] = "";
-        for (size_t at = 0; at < row->cells[i].text.size && at + 1 < sizeof name; at++)
-            name[at] =
-                iscntrl((unsigned char)row->cells[i].text.data[at]) ? ' ' : row->cells[i].text.data[at];
         if (strlen(error->message) > MOST_LISTED) {
             error_set(error, "%s and %zu more", error->message, row->count - i);
             break;
         }
-        error_set(error, "%s%s \"%s\"", error->message, i ? "," : "", name);
+        error_set(error, "%s%s \"%s\"", error->message, i ? "," : "",
+                  shown(&row->cells[i], (char[SHOWN_SIZE]){0}));
     }
     return HEADER_REFUSED;
 }
@@ -284,6 +293,12 @@ enum header_status header_find(const struct header_search *search, struct csv_ro
      */
     if (!found.filled || (search->name_count == 0 && widest.filled > 1))
         return refuse(search, widest, row, error);
+    if (search->must_be_named && !search->name_count && !search->numbered && !search->line) {
+        scan(search, &found, row);
+        error_set(error, "\"%s\" may be a header or the first entry; give --header-line %zu or --no-header",
+                  shown(row->cells, (char[SHOWN_SIZE]){0}), found.number);
+        return HEADER_REFUSED;
+    }
     if (!search->line && may_be_data(search, found, lone, row)) {
         error_set(error,
                   "line %zu has the named columns, but the lines above it look like rows of the table; check "

@@ -18,6 +18,7 @@ struct header_search {
     char separator; /* 0 to look for it */
     size_t line;    /* of the header; 0 to look for it */
     bool numbered;  /* there is no header, and the names are column numbers */
+    bool must_be_named;
     const char *const *names;
     size_t name_count; /* with none, the file must have one column */
 };

@@ -5,7 +5,6 @@
 
 #include "connectors/error.h"
 #include "connectors/files/format.h"
-#include "connectors/files/notes.h"
 #include "connectors/records/records.h"
 
 #define MOST_LISTED 300 /* bytes of member names in a message */
@@ -15,9 +14,10 @@ struct reader {
     struct record_field fields[2]; /* the second reads the extra as its scope, which may be a number */
     struct record_layout layout;
     record_batch *records;
-    FILE *notes; /* NULL where each reading parses */
-    struct record_strings strings;
-    struct buffer scoped; /* the inputs again, with the layout's scope */
+    void *sink;
+    struct buffer inputs;            /* of plain rows and records together */
+    uint32_t inputs_end[BATCH_ROWS]; /* by row */
+    size_t rows_written, records_written;
     struct buffer first_record;
     bool found;                               /* a string, in any record */
     const char *unseen[TABLE_MAX_FIELDS + 2]; /* paths whose last key no record has mentioned */
@@ -28,8 +28,7 @@ static void free_reader(void *context)
 {
     struct reader *reader = context;
     record_batch_free(reader->records);
-    notes_close(reader->notes);
-    buffer_free(&reader->scoped);
+    buffer_free(&reader->inputs);
     buffer_free(&reader->first_record);
     free(reader);
 }
@@ -67,7 +66,7 @@ static bool mentions_last_key(canond_bytes record, const char *path)
     return size == 0;
 }
 
-static void note_record(struct reader *reader, canond_bytes record)
+static inline void note_record(struct reader *reader, canond_bytes record)
 {
     if (reader->first_record.size == 0)
         buffer_append_bytes(&reader->first_record, record);
@@ -91,10 +90,10 @@ static bool start(struct table *table, canond_error *error)
 {
     struct table_layout *layout = &table->layout;
     struct reader *reader = table->reader;
-    if (reader) {
-        reader->notes = notes_rewind(reader->notes);
+    if (table->out && table->marked)
+        buffer_append_text(table->out, BYTE_ORDER_MARK);
+    if (reader)
         return true;
-    }
     if (layout->field_count == 0)
         return error_set(error, "%s: choose a member with --field", table_name(table));
     for (size_t i = 0; layout->one_string_a_row && i < layout->field_count; i++)
@@ -116,15 +115,15 @@ static bool start(struct table *table, canond_error *error)
         (struct record_field){.paths = paths, .name = "extra", .scope = layout->extras[0], .dictionary = 1};
     reader->layout =
         (struct record_layout){.fields = reader->fields, .field_count = layout->extra_count ? 2 : 1};
-    if (table->rewindable && layout->field_count == 1 && layout->extra_count == 0)
-        reader->notes = notes_open();
     reader->records = record_batch_new(&reader->layout, error);
     return reader->records != NULL;
 }
 
 static void begin_batch(struct table *table)
 {
-    record_batch_clear(((struct reader *)table->reader)->records);
+    struct reader *reader = table->reader;
+    record_batch_clear(reader->records);
+    reader->rows_written = reader->records_written = 0;
 }
 
 static size_t indent_of(canond_bytes text)
@@ -135,23 +134,28 @@ static size_t indent_of(canond_bytes text)
     return indent;
 }
 
-static enum record_status add_record(struct table *table, canond_bytes text, struct record_fault *fault)
+static bool take_plain(struct table *table, canond_bytes text, size_t *size)
 {
     struct reader *reader = table->reader;
-    canond_input input;
-    if (reader->notes && table->source.rewound && notes_next(reader->notes, text, &input))
-        return record_batch_add_plain(reader->records, text, input);
-    enum record_status status = record_batch_add(reader->records, text, 0, fault);
-    if (reader->notes && !table->source.rewound)
-        notes_add(reader->notes, text,
-                  status == RECORD_ACCEPTED && record_batch_last_is_plain(reader->records, &input) ? &input
-                                                                                                   : NULL);
-    return status;
+    size_t bare = record_read_plain(reader->records, text, &table->row_inputs[table->row_count]);
+    size_t last = bare + (table->newline == '\n' && bare < text.size && text.data[bare] == '\r');
+    if (!bare || last >= text.size || text.data[last] != table->newline)
+        return false;
+    *size = last + 1;
+    table->rows[table->row_count] = (struct row){.text = {text.data, bare},
+                                                 .ending = {text.data + bare, *size - bare},
+                                                 .line = table->line,
+                                                 .kind = ROW_BARE};
+    reader->found = true;
+    note_record(reader, (canond_bytes){text.data, bare});
+    return true;
 }
 
 static enum take take(struct table *table, canond_bytes text, size_t *size, canond_error *error)
 {
     struct reader *reader = table->reader;
+    if (take_plain(table, text, size))
+        return TAKE_DONE;
     enum take taken = table_cut_line(table, text, size, error);
     struct row *row = &table->rows[table->row_count];
     if (taken != TAKE_DONE)
@@ -166,7 +170,7 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     }
     struct record_fault fault;
     fault.cause = "";
-    enum record_status status = add_record(table, row->text, &fault);
+    enum record_status status = record_batch_add(reader->records, row->text, 0, &fault);
     if (status == RECORD_ACCEPTED) {
         row->kind = ROW_DATA;
         note_record(reader, row->text);
@@ -183,12 +187,22 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     return table_refuse(table, error);
 }
 
-static void read_rows(struct table *table)
+static void add_input(struct table *table, canond_input input)
+{
+    if (table->layout.scope.size)
+        input.scope = table->layout.scope;
+    buffer_append(&((struct reader *)table->reader)->inputs, &input, sizeof input);
+}
+
+static void gather_one_string_a_row(struct table *table)
 {
     const struct reader *reader = table->reader;
     for (size_t row = 0, record = 0; row < table->row_count; row++) {
         bool data = table->rows[row].kind == ROW_DATA;
-        table->row_inputs[row] = data ? record_batch_input(reader->records, record, 0) : (canond_input){0};
+        if (table->rows[row].kind == ROW_BARE)
+            add_input(table, table->row_inputs[row]);
+        else
+            add_input(table, data ? record_batch_input(reader->records, record, 0) : (canond_input){0});
         if (table->layout.extra_count)
             table->extras[row] =
                 data ? record_batch_input(reader->records, record, 1).scope : (canond_bytes){0};
@@ -196,47 +210,71 @@ static void read_rows(struct table *table)
     }
 }
 
+static void gather_all_strings(struct table *table, struct record_strings strings)
+{
+    struct reader *reader = table->reader;
+    for (size_t row = 0, record = 0, next = 0; row < table->row_count; row++) {
+        if (table->rows[row].kind == ROW_BARE)
+            add_input(table, table->row_inputs[row]);
+        if (table->rows[row].kind == ROW_DATA)
+            for (size_t end = next + record_batch_string_count(reader->records, record++);
+                 next < end && next < strings.count; next++)
+                add_input(table, strings.inputs[next]);
+        reader->inputs_end[row] = (uint32_t)BUFFER_COUNT(&reader->inputs, canond_input);
+    }
+}
+
 static bool end_batch(struct table *table, struct table_batch *batch, canond_error *error)
 {
     struct reader *reader = table->reader;
-    reader->strings = record_batch_strings(reader->records, 0);
-    reader->found |= reader->strings.count > 0;
+    struct record_strings strings = record_batch_strings(reader->records, 0);
+    reader->sink = strings.sink;
+    reader->found |= strings.count > 0;
     if (batch->rows == 0 && !check_paths(table, error))
         return false;
-    if (table->layout.one_string_a_row) {
-        read_rows(table);
-    } else {
-        batch->inputs = reader->strings.inputs;
-        batch->count = reader->strings.count;
+    reader->inputs.size = 0;
+    if (table->layout.one_string_a_row)
+        gather_one_string_a_row(table);
+    else
+        gather_all_strings(table, strings);
+    batch->inputs = BUFFER_ITEMS(&reader->inputs, canond_input);
+    batch->count = BUFFER_COUNT(&reader->inputs, canond_input);
+    return !reader->inputs.failed || error_set(error, "out of memory");
+}
+
+/* Writes the rows that need no more than the first `answered` inputs. A plain row never waits for this. */
+static bool write_rows(struct table *table, size_t answered)
+{
+    struct reader *reader = table->reader;
+    while (reader->rows_written < table->row_count && reader->inputs_end[reader->rows_written] <= answered) {
+        const struct row *row = &table->rows[reader->rows_written++];
+        struct record_output output = {.value = row->text};
+        if (row->kind == ROW_DATA &&
+            !record_batch_render(reader->records, reader->records_written++, &output))
+            return false;
+        buffer_append_bytes(table->out, output.value);
+        table_append_ending(table, row);
     }
-    if (table->layout.scope.size == 0 || batch->count == 0)
-        return true;
-    reader->scoped.size = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        canond_input input = {.string = batch->inputs[i].string, .scope = table->layout.scope};
-        buffer_append(&reader->scoped, &input, sizeof input);
-    }
-    batch->inputs = (const canond_input *)(void *)reader->scoped.data;
-    return !reader->scoped.failed || error_set(error, "out of memory");
+    return true;
 }
 
 static bool write_answer(struct table *table, size_t index, const canond_answer *answer)
 {
-    return record_answer_sink(((struct reader *)table->reader)->strings.sink, index, answer);
+    struct reader *reader = table->reader;
+    if (!write_rows(table, index))
+        return false;
+    const struct row *row = &table->rows[reader->rows_written];
+    if (row->kind != ROW_BARE)
+        return record_answer_sink(reader->sink, index, answer);
+    record_append_plain(reader->records, row->text, answer, table->out);
+    table_append_ending(table, row);
+    reader->rows_written++;
+    return !table->out->failed;
 }
 
 static bool write_batch(struct table *table)
 {
-    struct reader *reader = table->reader;
-    size_t record = 0;
-    for (const struct row *row = table->rows; row < table->rows + table->row_count; row++) {
-        struct record_output output = {.value = row->text};
-        if (row->kind == ROW_DATA && !record_batch_render(reader->records, record++, &output))
-            return false;
-        buffer_append_bytes(table->out, output.value);
-        buffer_append_byte(table->out, '\n');
-    }
-    return true;
+    return write_rows(table, SIZE_MAX);
 }
 
 const struct format jsonl_format = {start,     free_reader,  take,       begin_batch,

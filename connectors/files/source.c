@@ -28,7 +28,7 @@ static bool fail_to_spool(canond_error *error)
                      spool_folder());
 }
 
-int source_temporary_file(void)
+static int temporary_file(void)
 {
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/canond.XXXXXX", spool_folder());
@@ -57,7 +57,7 @@ bool source_open(struct source *source, const char *path, const char *encoding, 
     }
     if (!S_ISREG(file.st_mode)) {
         (void)fcntl(source->descriptor, F_SETPIPE_SZ, (int)READ_SIZE);
-        return !rewindable || (source->spool = source_temporary_file()) >= 0 || fail_to_spool(error);
+        return !rewindable || (source->spool = temporary_file()) >= 0 || fail_to_spool(error);
     }
     source->origin = lseek(source->descriptor, 0, SEEK_CUR);
     source->total = file.st_size > source->origin ? (uint64_t)(file.st_size - source->origin) : 0;

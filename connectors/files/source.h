@@ -36,9 +36,6 @@ bool source_would_wait(const struct source *source);
 /* After the end: goes over the same bytes again, even if the file has grown. */
 bool source_rewind(struct source *source, canond_error *error);
 
-/* Opens a file with no name in $TMPDIR, or returns -1. */
-int source_temporary_file(void);
-
 static inline canond_bytes source_rest(const struct source *source)
 {
     return (canond_bytes){source->text.data + source->start, source->text.size - source->start};

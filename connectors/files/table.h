@@ -26,11 +26,12 @@ struct table_layout {
     const char *extras[TABLE_MAX_EXTRAS]; /* further ones to read; JSON Lines takes one */
     size_t extra_count;
     const char *scope_field;
-    canond_bytes scope;    /* of every row, where there is no scope field */
-    bool one_string_a_row; /* even in JSON Lines, where a path may lead to several or none */
-    char separator;        /* of CSV; 0 to look for it */
-    size_t header_line;    /* 0 to look for it */
-    bool no_header;        /* columns go by number */
+    canond_bytes scope;        /* of every row, where there is no scope field */
+    bool one_string_a_row;     /* even in JSON Lines, where a path may lead to several or none */
+    char separator;            /* of CSV; 0 to look for it */
+    size_t header_line;        /* 0 to look for it */
+    bool header_must_be_named; /* by `fields` or `header_line`, even over a single column */
+    bool no_header;            /* columns go by number */
 
     double min_confidence; /* below it, the answer is `unmatched` */
     bool details;          /* lines get the columns that CSV gets */

@@ -1,67 +1,96 @@
 #include "connectors/records/answer_text.h"
 
-#define ESCAPE_SIZE 6 /* \u001f */
+#define ESCAPE_SIZE 6  /* \u001f */
+#define FIXED_SIZE 192 /* of an answer's keys, numbers and id */
 
-void buffer_append_json_string(struct buffer *out, canond_bytes text)
+/* An answer is many short pieces, so they are put into room that was reserved once. */
+#define PUT(to, literal) ((char *)memcpy(to, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
+
+static size_t string_room(canond_bytes text)
 {
-    char *end = buffer_reserve(out, text.size * ESCAPE_SIZE + 2);
-    if (!end)
-        return;
-    *end++ = '"';
-    size_t plain = bytes_hold_any(text, 0x20, "\"\\", 2) ? 0 : text.size;
-    if (plain)
-        end = mempcpy(end, text.data, plain);
-    for (size_t i = plain; i < text.size; i++) {
+    return text.size * ESCAPE_SIZE + 2;
+}
+
+static char *put_escaped(char *to, canond_bytes text)
+{
+    for (size_t i = 0; i < text.size; i++) {
         unsigned char byte = (unsigned char)text.data[i];
         if (byte < 0x20) {
-            end = mempcpy(end, byte < 0x10 ? "\\u000" : "\\u001", ESCAPE_SIZE - 1);
-            *end++ = "0123456789abcdef"[byte & 0xF];
+            to = mempcpy(to, byte < 0x10 ? "\\u000" : "\\u001", ESCAPE_SIZE - 1);
+            *to++ = "0123456789abcdef"[byte & 0xF];
             continue;
         }
         if (byte == '"' || byte == '\\')
-            *end++ = '\\';
-        *end++ = (char)byte;
+            *to++ = '\\';
+        *to++ = (char)byte;
     }
-    *end++ = '"';
-    out->size = (size_t)(end - out->data);
+    return to;
+}
+
+static inline char *put_string(char *to, canond_bytes text)
+{
+    *to++ = '"';
+    to = text.size && !bytes_hold_any(text, 0x20, "\"\\", 2) ? mempcpy(to, text.data, text.size)
+                                                             : put_escaped(to, text);
+    *to++ = '"';
+    return to;
+}
+
+void buffer_append_json_string(struct buffer *out, canond_bytes text)
+{
+    char *to = buffer_reserve(out, string_room(text));
+    if (to)
+        out->size = (size_t)(put_string(to, text) - out->data);
+}
+
+static inline char *put_confidence(char *to, const canond_answer *answer)
+{
+    unsigned percent = (unsigned)(answer->confidence * 100 + 0.5F);
+    *to++ = (char)('0' + percent / 100);
+    *to++ = '.';
+    *to++ = (char)('0' + percent / 10 % 10);
+    *to++ = (char)('0' + percent % 10);
+    return to;
 }
 
 void answer_append_confidence(struct buffer *out, const canond_answer *answer)
 {
-    unsigned percent = (unsigned)(answer->confidence * 100 + 0.5F);
-    char digits[] = {(char)('0' + percent / 100), '.', (char)('0' + percent / 10 % 10),
-                     (char)('0' + percent % 10)};
-    buffer_append(out, digits, sizeof digits);
+    char *to = buffer_reserve(out, strlen("1.00"));
+    if (to)
+        out->size = (size_t)(put_confidence(to, answer) - out->data);
 }
 
-void answer_append_differs(struct buffer *out, const canond_answer *answer, const char *quote)
+void answer_append_differs(struct buffer *out, const canond_answer *answer, const char *separator)
 {
     for (uint32_t differs = answer->differs; differs; differs &= differs - 1) {
-        buffer_append_text(out, quote);
         buffer_append_text(out, canond_part_name((unsigned)__builtin_ctz(differs)));
-        buffer_append_text(out, quote);
         if (differs & (differs - 1))
-            buffer_append_byte(out, ',');
+            buffer_append_text(out, separator);
     }
 }
 
 void answer_append_json(struct buffer *out, const canond_answer *answer)
 {
+    char *to = buffer_reserve(out, FIXED_SIZE + string_room(answer->canonical));
+    if (!to)
+        return;
     if (answer->cluster) {
-        char id[CANOND_ID_SIZE];
-        buffer_append_text(out, "{\"canonical\":");
-        buffer_append_json_string(out, answer->canonical);
-        buffer_append_text(out, ",\"cluster\":\"");
-        buffer_append(out, id, canond_id_format(answer->cluster, id));
-        buffer_append_text(out, "\",\"match\":\"");
+        to = put_string(PUT(to, "{\"canonical\":"), answer->canonical);
+        to = PUT(to, ",\"cluster\":\"");
+        to += canond_id_format(answer->cluster, to);
+        to = PUT(to, "\",\"match\":\"");
     } else {
-        buffer_append_text(out, "{\"canonical\":null,\"cluster\":null,\"match\":\"");
+        to = PUT(to, "{\"canonical\":null,\"cluster\":null,\"match\":\"");
     }
-    buffer_append_text(out, canond_match_name(answer->match));
-    buffer_append_text(out, "\",\"confidence\":");
-    answer_append_confidence(out, answer);
-    buffer_append_text(out, ",\"differs\":[");
-    answer_append_differs(out, answer, "\"");
+    for (const char *name = canond_match_name(answer->match); *name; name++)
+        *to++ = *name;
+    to = put_confidence(PUT(to, "\",\"confidence\":"), answer);
+    out->size = (size_t)(PUT(to, ",\"differs\":[") - out->data);
+    if (answer->differs) {
+        buffer_append_byte(out, '"');
+        answer_append_differs(out, answer, "\",\"");
+        buffer_append_byte(out, '"');
+    }
     buffer_append_text(out, "],\"version\":");
     buffer_append_decimal(out, answer->version);
     if (answer->reference.size) {

@@ -9,8 +9,6 @@
 #include "connectors/records/registry.h"
 #include "index/text/utf8.h"
 
-#define MAX_SPAN (UINT32_MAX / 2) /* so that a value, and a batch's text, have 32-bit offsets */
-
 record_batch *record_batch_new(const struct record_layout *layout, canond_error *error)
 {
     record_batch *batch = calloc(1, sizeof *batch);
@@ -20,6 +18,7 @@ record_batch *record_batch_new(const struct record_layout *layout, canond_error 
         (layout->format != RECORD_REGISTRY || (batch->registry = registry_new(&layout->registry)))) {
         batch->finds.plan = &batch->plan;
         batch->finds.text = &batch->text;
+        plain_prepare(batch);
         return batch;
     }
     record_batch_free(batch);
@@ -30,8 +29,8 @@ void record_batch_free(record_batch *batch)
 {
     if (!batch)
         return;
-    struct buffer *buffers[] = {&batch->records, &batch->found,   &batch->text, &batch->kept,
-                                &batch->output,  &batch->headers, &batch->edits};
+    struct buffer *buffers[] = {&batch->records, &batch->found,   &batch->text,  &batch->kept,
+                                &batch->output,  &batch->headers, &batch->edits, &batch->plain_opening};
     for (size_t i = 0; i < sizeof buffers / sizeof(struct buffer *); i++)
         buffer_free(buffers[i]);
     for (struct sheet *sheet = batch->sheets; sheet < batch->sheets + RECORD_MAX_FIELDS; sheet++) {
@@ -57,6 +56,11 @@ void record_batch_clear(record_batch *batch)
 size_t record_batch_count(const record_batch *batch)
 {
     return BUFFER_COUNT(&batch->records, struct record);
+}
+
+size_t record_batch_string_count(const record_batch *batch, size_t record)
+{
+    return batch_record(batch, record)->found_count;
 }
 
 static bool reject_framing(struct finds *finds, const char *name)
@@ -229,39 +233,6 @@ canond_input record_batch_input(const record_batch *batch, size_t record, size_t
         if (batch_found(batch, held, i)->field == field)
             return input_of(batch, held, batch_found(batch, held, i));
     return input_of(batch, held, &(struct found){.scope = held->scope});
-}
-
-bool record_batch_last_is_plain(const record_batch *batch, canond_input *input)
-{
-    const struct record *record = batch_record(batch, record_batch_count(batch) - 1);
-    const struct planned_field *field = batch->plan.fields;
-    if (record->found_count != 1 || batch_found(batch, record, 0)->field != 0 || field->anchor->arrays ||
-        field->options->replace || record->splice.replaced.start + 1 != record->value.size)
-        return false;
-    *input = input_of(batch, record, batch_found(batch, record, 0));
-    return true;
-}
-
-static struct span keep_text(record_batch *batch, canond_bytes text)
-{
-    struct span span = {(uint32_t)batch->text.size, (uint32_t)text.size};
-    buffer_append_bytes(&batch->text, text);
-    return span;
-}
-
-enum record_status record_batch_add_plain(record_batch *batch, canond_bytes value, canond_input input)
-{
-    struct record record = {.value = value,
-                            .first_text = (uint32_t)batch->text.size,
-                            .first_found = (uint32_t)BUFFER_COUNT(&batch->found, struct found),
-                            .found_count = 1,
-                            .splice.replaced.start = (uint32_t)value.size - 1};
-    struct found found = {.string = keep_text(batch, input.string)};
-    found.scope = keep_text(batch, input.scope);
-    buffer_append(&batch->found, &found, sizeof found);
-    buffer_append(&batch->records, &record, sizeof record);
-    return batch->text.failed || batch->found.failed || batch->records.failed ? RECORD_NO_MEMORY
-                                                                              : RECORD_ACCEPTED;
 }
 
 struct record_strings record_batch_strings(record_batch *batch, unsigned dictionary)

@@ -4,6 +4,8 @@
 
 #include "connectors/records/json.h"
 
+#define MAX_SPAN (UINT32_MAX / 2) /* so that a value, and a batch's text, have 32-bit offsets */
+
 /* One string that a field gave, and its answer. */
 struct found {
     struct span string, scope; /* in the batch's `text` */
@@ -42,8 +44,11 @@ struct record_batch {
     struct registry *registry;
     struct buffer records, found, text, kept;
     struct sheet sheets[RECORD_MAX_FIELDS];
+    struct buffer plain_opening; /* all before a plain record's answer; empty if the layout has none */
     struct buffer output, headers, edits; /* of the record that was rendered last */
 };
+
+void plain_prepare(record_batch *batch);
 
 static inline const struct record *batch_record(const record_batch *batch, size_t index)
 {
@@ -54,11 +59,6 @@ static inline const struct found *batch_found(const record_batch *batch, const s
                                               size_t index)
 {
     return BUFFER_ITEMS(&batch->found, struct found) + record->first_found + index;
-}
-
-static inline canond_bytes span_bytes(const char *base, struct span span)
-{
-    return (canond_bytes){span.size ? base + span.start : NULL, span.size};
 }
 
 #endif

@@ -9,6 +9,16 @@ struct span {
     uint32_t start, size;
 };
 
+static inline uint32_t span_end(struct span span)
+{
+    return span.start + span.size;
+}
+
+static inline canond_bytes span_bytes(const char *base, struct span span)
+{
+    return (canond_bytes){span.size ? base + span.start : NULL, span.size};
+}
+
 struct cell {
     struct span text; /* decoded, in `finds.text` */
     struct span raw;  /* as JSON wrote it, in the value */

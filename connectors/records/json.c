@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
+#include "connectors/records/shapes.h"
 #include "index/text/utf8.h"
 
 /* An open object or array that a path leads into. */
@@ -23,12 +24,18 @@ struct json_reader {
     struct level levels[RECORD_MAX_DEPTH];
     const struct step *next; /* of the coming value, in an object or at the top */
     uint32_t keep_from;      /* where the earlier answer that is being kept starts, or 0 */
+    struct shapes shapes;
 };
 
 /* Just past the token that was read last. */
 static uint32_t offset(const struct json_reader *reader)
 {
     return (uint32_t)(reader->start + yajl_get_bytes_consumed(reader->parser));
+}
+
+static struct span token_span(const struct json_reader *reader, size_t size)
+{
+    return (struct span){offset(reader) - (uint32_t)size, (uint32_t)size};
 }
 
 /* The string that was read last, with its quotes. An inner quote has an odd number of backslashes before it,
@@ -62,8 +69,8 @@ static bool has_lone_surrogate(const char *text, const char *end)
     return false;
 }
 
-/* Sets `*step` for the value that begins, to NULL if no path leads there. */
-static inline bool begin_value(struct json_reader *reader, const struct step **step)
+/* Sets `*step` for the value that begins, to NULL if no path leads there. `scalar` is as in a visit. */
+static inline bool begin_value(struct json_reader *reader, uint32_t scalar, const struct step **step)
 {
     *step = NULL;
     if (reader->depth > reader->followed)
@@ -76,7 +83,20 @@ static inline bool begin_value(struct json_reader *reader, const struct step **s
         *step = step_element(level->step, position = level->position++);
     else
         *step = reader->next;
+    if (*step && reader->shapes.wanted)
+        buffer_append(&reader->shapes.new_visits, &(struct visit){*step, position, scalar},
+                      sizeof(struct visit));
     return !*step || finds_visit(reader->finds, *step, position);
+}
+
+/* Likewise for the token that was read last. `size` is 0 for a string. */
+static inline bool begin_scalar(struct json_reader *reader, size_t size, const struct step **step)
+{
+    struct shapes *shapes = &reader->shapes;
+    shapes->wanted &= reader->depth > 0 && shapes->scalar_count < SHAPE_MAX_SCALARS;
+    if (shapes->wanted)
+        shapes->scalars[++shapes->scalar_count] = size ? token_span(reader, size) : quoted_span(reader);
+    return begin_value(reader, shapes->scalar_count, step);
 }
 
 static inline int end_value(struct json_reader *reader)
@@ -95,31 +115,34 @@ static int on_null(void *context)
 {
     struct json_reader *reader = context;
     const struct step *step;
-    if (!begin_value(reader, &step))
+    if (!begin_scalar(reader, strlen("null"), &step))
         return false;
     if (step && step->role == ROLE_ANSWERS)
-        finds_open_cell(reader->finds, step)->raw = (struct span){offset(reader) - 4, 4};
+        finds_open_cell(reader->finds, step)->raw = token_span(reader, strlen("null"));
     return end_value(reader);
+}
+
+static bool find_boolean(struct finds *finds, const struct step *step)
+{
+    return finds_other(finds, step, false, "true or false");
 }
 
 static int on_boolean(void *context, int truth)
 {
     struct json_reader *reader = context;
     const struct step *step;
-    (void)truth;
-    return begin_value(reader, &step) &&
-           (!step || finds_other(reader->finds, step, false, "true or false")) && end_value(reader);
+    return begin_scalar(reader, strlen(truth ? "true" : "false"), &step) &&
+           (!step || find_boolean(reader->finds, step)) && end_value(reader);
 }
 
 static int on_number(void *context, const char *digits, size_t size)
 {
     struct json_reader *reader = context;
     const struct step *step;
-    if (!begin_value(reader, &step))
+    if (!begin_scalar(reader, size, &step))
         return false;
     if (step)
-        finds_open_cell(reader->finds, step)->raw =
-            (struct span){offset(reader) - (uint32_t)size, (uint32_t)size};
+        finds_open_cell(reader->finds, step)->raw = token_span(reader, size);
     return (!step || finds_string(reader->finds, step, (canond_bytes){digits, size})) && end_value(reader);
 }
 
@@ -127,7 +150,7 @@ static int on_string(void *context, const unsigned char *text, size_t size)
 {
     struct json_reader *reader = context;
     const struct step *step;
-    if (!begin_value(reader, &step))
+    if (!begin_scalar(reader, 0, &step))
         return false;
     if (step && step->role == ROLE_STRING) {
         struct span raw = finds_open_cell(reader->finds, step)->raw = quoted_span(reader);
@@ -164,7 +187,7 @@ static int on_key(void *context, const unsigned char *key, size_t size)
 static int open_level(struct json_reader *reader, bool is_array)
 {
     const struct step *step;
-    if (!begin_value(reader, &step))
+    if (!begin_value(reader, 0, &step))
         return false;
     if (reader->depth == RECORD_MAX_DEPTH)
         return finds_too_deep(reader->finds);
@@ -228,8 +251,11 @@ struct json_reader *json_reader_new(void)
 
 void json_reader_free(struct json_reader *reader)
 {
-    if (reader && reader->parser)
+    if (!reader)
+        return;
+    if (reader->parser)
         yajl_free(reader->parser);
+    shapes_free(&reader->shapes);
     free(reader);
 }
 
@@ -275,8 +301,8 @@ static struct json_splice find_splice(const struct finds *finds)
                                     earlier.size ? earlier : (struct span){host.start + host.size - 1, 0}};
 }
 
-bool json_read(struct json_reader *reader, struct finds *finds, canond_bytes value, size_t start,
-               struct buffer *kept, struct json_splice *splice)
+static bool read_by_parser(struct json_reader *reader, struct finds *finds, canond_bytes value, size_t start,
+                           struct buffer *kept, struct json_splice *splice)
 {
     canond_bytes text = {value.data + start, value.size - start};
     size_t valid = utf8_valid_size(text);
@@ -287,8 +313,6 @@ bool json_read(struct json_reader *reader, struct finds *finds, canond_bytes val
         return finds_reject(finds, "invalid_json", "not JSON: it holds a control character");
     if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0)
         start += 3;
-    while (value.size > start && json_is_space(value.data[value.size - 1]))
-        value.size--;
 
     size_t first_kept = BUFFER_COUNT(kept, struct span);
     reader->finds = finds;
@@ -305,4 +329,85 @@ bool json_read(struct json_reader *reader, struct finds *finds, canond_bytes val
         splice->kept_count = (uint32_t)(BUFFER_COUNT(kept, struct span) - first_kept);
     }
     return true;
+}
+
+static bool has_earlier_answers(const struct finds *finds)
+{
+    const struct plan *plan = finds->plan;
+    return (plan->answers && finds_open_cell(finds, plan->answers)->visited) ||
+           (plan->payload_answers && finds_open_cell(finds, plan->payload_answers)->visited);
+}
+
+static bool is_word(const char *scalar)
+{
+    return *scalar >= 'a';
+}
+
+/* Of a number, or of a string with no escapes. */
+static canond_bytes scalar_text(canond_bytes value, struct span raw)
+{
+    size_t quotes = value.data[raw.start] == '"';
+    return (canond_bytes){value.data + raw.start + quotes, raw.size - 2 * quotes};
+}
+
+static bool read_by_shape(const struct shapes *shapes, const struct shape *shape, struct finds *finds,
+                          canond_bytes value)
+{
+    const struct visit *visit = shape_visits(shapes, shape);
+    for (const struct visit *end = visit + shape->visit_count; visit < end; visit++) {
+        struct span raw = shapes->scalars[visit->scalar];
+        if (!finds_visit(finds, visit->step, visit->position))
+            return false;
+        if (!visit->scalar || value.data[raw.start] == 'n')
+            continue;
+        finds_open_cell(finds, visit->step)->raw = raw;
+        if (!(is_word(value.data + raw.start) ? find_boolean(finds, visit->step)
+                                              : finds_string(finds, visit->step, scalar_text(value, raw))))
+            return false;
+    }
+    return true;
+}
+
+bool json_read(struct json_reader *reader, struct finds *finds, canond_bytes value, size_t start,
+               struct buffer *kept, struct json_splice *splice)
+{
+    struct shapes *shapes = &reader->shapes;
+    while (value.size > start && json_is_space(value.data[value.size - 1]))
+        value.size--;
+    size_t size;
+    const struct shape *shape = shapes_match(shapes, value, (uint32_t)start, &size);
+    if (shape && size == value.size) {
+        splice->replaced = (struct span){shape_splice(shapes, shape), 0};
+        return read_by_shape(shapes, shape, finds, value);
+    }
+    shapes_begin(shapes, (uint32_t)start);
+    if (!read_by_parser(reader, finds, value, start, kept, splice))
+        return false;
+    if (shapes->wanted && !has_earlier_answers(finds)) /* which take more than a shape holds */
+        shapes_add(shapes, value, splice->replaced.start);
+    return true;
+}
+
+size_t json_read_known(struct json_reader *reader, const struct planned_field *field, canond_bytes text,
+                       canond_input *input)
+{
+    size_t size;
+    const struct shape *shape = shapes_match(&reader->shapes, text, 0, &size);
+    if (!shape)
+        return 0;
+    *input = (canond_input){0};
+    const struct visit *visit = shape_visits(&reader->shapes, shape);
+    for (const struct visit *end = visit + shape->visit_count; visit < end; visit++) {
+        if (visit->step->role != ROLE_STRING)
+            continue;
+        struct span raw = reader->shapes.scalars[visit->scalar];
+        if (is_word(text.data + raw.start))
+            return 0;
+        if (visit->step == field->parts[0])
+            input->string = scalar_text(text, raw);
+        if (visit->step == field->scope)
+            input->scope = scalar_text(text, raw);
+    }
+    bool fits = input->string.size <= CANOND_MAX_STRING && input->scope.size <= CANOND_MAX_SCOPE;
+    return input->string.size && fits ? size : 0;
 }

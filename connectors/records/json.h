@@ -20,6 +20,10 @@ void json_reader_free(struct json_reader *reader);
 bool json_read(struct json_reader *reader, struct finds *finds, canond_bytes value, size_t start,
                struct buffer *kept, struct json_splice *splice);
 
+/* As record_read_plain, for a plan with one field and no `[]` or envelope. */
+size_t json_read_known(struct json_reader *reader, const struct planned_field *field, canond_bytes text,
+                       canond_input *input);
+
 static inline bool json_is_space(char byte)
 {
     return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';

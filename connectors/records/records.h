@@ -9,7 +9,7 @@
 #ifndef CANOND_RECORDS_H
 #define CANOND_RECORDS_H
 
-#include "index/canond.h"
+#include "connectors/buffer.h"
 
 #define RECORD_MAX_DEPTH 128      /* of nested objects and arrays */
 #define RECORD_MAX_STRINGS 10000  /* found in one record */
@@ -96,11 +96,8 @@ struct record_fault {
 enum record_status record_batch_add(record_batch *batch, canond_bytes value, int64_t timestamp_ms,
                                     struct record_fault *fault);
 size_t record_batch_count(const record_batch *batch);
-
-/* For a second reading of the same JSON. A plain record ends in its closing brace and has one string, of the
- * first field, so that it can be added again unparsed. `input` is borrowed until the batch next changes. */
-bool record_batch_last_is_plain(const record_batch *batch, canond_input *input);
-enum record_status record_batch_add_plain(record_batch *batch, canond_bytes value, canond_input input);
+/* Of the record, in all dictionaries. */
+size_t record_batch_string_count(const record_batch *batch, size_t record);
 
 /* For routing: the record's first string of `field`, borrowed until the batch next changes. Where it has
  * none, `string` is empty and `scope` is the layout's. */
@@ -129,5 +126,12 @@ struct record_output {
 
 /* Every dictionary must have answered. `output` is borrowed until the next call. False: out of memory. */
 bool record_batch_render(record_batch *batch, size_t record, struct record_output *output);
+
+/* A short cut, for a caller that can write each answer as it comes. A plain record is JSON with one string,
+ * which stands in it unescaped, and has the shape of one that the batch has read before. Returns the size of
+ * the one that `text` starts with, or 0. It is not added to the batch, and `input` points into it. */
+size_t record_read_plain(record_batch *batch, canond_bytes text, canond_input *input);
+void record_append_plain(const record_batch *batch, canond_bytes value, const canond_answer *answer,
+                         struct buffer *out);
 
 #endif

@@ -178,7 +178,7 @@ static void write_headers(record_batch *batch, const struct found *found, const 
     open_header(batch, found, "confidence");
     answer_append_confidence(out, answer);
     open_header(batch, found, "differs");
-    answer_append_differs(out, answer, "");
+    answer_append_differs(out, answer, ",");
     open_header(batch, found, "version");
     buffer_append_decimal(out, answer->version);
     if (answer->reference.size) {

@@ -222,6 +222,8 @@ static bool choose_kind(const struct arguments *arguments, struct importing *imp
     if (!input_choose_format(arguments, importing->table, layout, error) ||
         !table_peek(importing->table, &text, error))
         return false;
+    layout->header_must_be_named =
+        true; /* or a bare list would lose its first entry, with no output to show it */
     if (layout->field_count) {
         layout->extras[0] = argument_text(arguments, "id", NULL);
         layout->extra_count = layout->extras[0] != NULL;
@@ -278,11 +280,6 @@ static int run(const struct arguments *arguments)
     canond_error error;
     status = check(arguments, &importing, &error) ? target_run(arguments, TARGET_CREATE, import, &importing)
                                                   : command_fail("%s", error.message);
-    /* A bare list would lose its first entry, and no output would show it. */
-    if (status == EXIT_SUCCESS && importing.kind == LIST_MASTERS && importing.layout.format == TABLE_CSV &&
-        !input_has_fields(&importing.layout))
-        command_notice(
-            "the first row was taken for a header; if it is an entry, import again with --no-header");
     if (status == EXIT_SUCCESS)
         printf("imported %" PRIu64 " row%s\n", importing.rows, importing.rows == 1 ? "" : "s");
     drop_documents(&importing);

@@ -206,7 +206,10 @@ def test_options_of_csv_are_never_ignored(clean):
 
 def test_import_leaves_nothing_out_in_silence(canond, tmp_path):
     command = ["import", "--state", tmp_path, "-"]
-    assert "--no-header" in canond(*command, "--format", "csv", input="Acme\nBeta\n").stderr
+    for options in ([], ["--separator", ";"]):
+        refused = canond(*command, "--format", "csv", *options, input="Acme\nBeta\n", check=False)
+        assert refused.returncode == 1 and '"Acme" may be a header' in refused.stderr and not any(tmp_path.iterdir())
+    assert canond(*command, "--format", "csv", "--header-line", 1, input="name\nAcme\n").stdout == "imported 1 row\n"
     assert canond(*command, "--format", "csv", "--no-header", input="Acme\nBeta\n").stdout == "imported 2 rows\n"
     assert "one string" in canond(*command, "-f", "names[]", input='{"names":["A","B"]}', check=False).stderr
 
@@ -236,6 +239,8 @@ def test_tsv_may_hold_bare_quotes(clean):
         ('[{"name":"Acme"}]\n', "JSON Lines has one whole object on each line"),
         ('{"id":1,"nom":"Acme"}\n', 'the first record has "id", "nom"'),
         ('{"name":"Acme"}\n{"name":\n', "line 2: not JSON"),
+        ('{"name":"Acme"}\n{"name":"Beta"}}\n', "line 2: not JSON: more follows"),
+        ('{"name":"Acme","n":1}\n{"name":"Beta","n":01}\n', "line 2: not JSON at byte"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(clean, text, cause):
@@ -275,15 +280,18 @@ def test_fields_join_and_scopes_keep_apart_alike_in_csv_and_json(clean):
     assert '"tennant"' in clean(*options[:-1], "tennant", input=text, check=False).stderr
 
 
-def test_json_lines_keep_their_bytes(clean):
+@pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_json_lines_keep_their_bytes_and_their_dialect(clean, mark, ending):
     lines = ['{ "n" : 1.10, "who": {"name": "M\\u00fcller GmbH"} }', "", '{"who": {"name": null}}']
-    out = clean("--field", "who.name", input="\ufeff" + "\r\n".join(lines)).stdout.split("\n")
-    assert out[0].startswith(lines[0][:-2]) and out[1:] == [*lines[1:], ""]
-    assert json.loads(out[0])["canond"]["who.name"]["canonical"] == "Müller GmbH"
+    lines += ['{"who": {"name": "Acme"}}'] * 3
+    out = clean("--field", "who.name", input=mark + ending.join(lines)).stdout.split(ending)
+    assert out[0].startswith(mark + lines[0][:-2]) and out[1:3] == lines[1:3] and out[3:] == [out[3]] * 3 + [""]
+    assert json.loads(out[0].removeprefix(mark))["canond"]["who.name"]["canonical"] == "Müller GmbH"
+    assert out[3].startswith(lines[3][:-1] + ',"canond":{"who.name":{"canonical":"Acme",')
 
 
 @pytest.mark.parametrize("options", [["-f", "a"], ["-f", "a", "--scope-field", "t"], ["-f", "list[]"]])
-def test_json_lines_come_out_alike_whether_or_not_they_are_parsed_again(clean, tmp_path, options):
+def test_a_json_line_comes_out_the_same_alone_and_among_its_like(canond, clean, tmp_path, options):
     lines = [
         '{"other":"Acme Corp","a":"Acme Corp","t":"x","list":["Acme Corp"]}',
         '{"a":"Acme \\u0043orp","t":"y","list":["Acme Corp","Beta"]}',
@@ -296,10 +304,12 @@ def test_json_lines_come_out_alike_whether_or_not_they_are_parsed_again(clean, t
         json.dumps({"a": "x" * 2000}),
         '{"a":"Gamma"}',
     ]
-    path = tmp_path / "records.jsonl"
-    path.write_text("\n".join(lines * 2))
-    parsed_again = clean(*options, path, env={"TMPDIR": str(tmp_path / "none")}).stdout
-    assert clean(*options, path).stdout == parsed_again and '"canonical":"Beta"' in parsed_again
+    together = clean("--state", tmp_path, *options, input="\n".join(lines * 2)).stdout
+    alone = (
+        canond("lookup", "--state", tmp_path, "--format", "jsonl", *options, input=line + "\n", check=False).stdout
+        for line in lines
+    )
+    assert together == "".join(alone) * 2 and '"canonical":"Beta"' in together
 
 
 def test_a_floor_withholds_the_less_sure_answers(clean):

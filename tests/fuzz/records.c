@@ -26,24 +26,32 @@ static void drop_answers(json_t *value)
     json_object_del(json_object_get(value, "payload"), "canond");
 }
 
-static void check_output(record_batch *batch, json_t *input, bool replaces)
+static canond_answer answer_to(const canond_input *inputs, size_t index)
+{
+    return (canond_answer){.cluster = (index + 1) % 3,
+                           .canonical = inputs[0].string,
+                           .reference = inputs[index].scope,
+                           .match = CANOND_MATCH_BORDER,
+                           .differs = index % 4};
+}
+
+static canond_bytes render(record_batch *batch)
 {
     struct record_strings strings = record_batch_strings(batch, 0);
     for (size_t i = 0; i < strings.count; i++) {
         assert(!canond_input_fault(&strings.inputs[i]));
-        canond_answer answer = {.cluster = i % 3,
-                                .canonical = strings.inputs[0].string,
-                                .reference = strings.inputs[i].scope,
-                                .match = CANOND_MATCH_BORDER,
-                                .differs = i % 4};
+        canond_answer answer = answer_to(strings.inputs, i);
         record_answer_sink(strings.sink, i, &answer);
     }
     struct record_output output;
     assert(record_batch_render(batch, 0, &output));
-    if (!input)
-        return;
+    return output.value;
+}
+
+static void check_output(canond_bytes output, json_t *input, bool replaces)
+{
     json_error_t error;
-    json_t *written = load(output.value, &error);
+    json_t *written = load(output, &error);
     assert(written);
     drop_answers(input);
     drop_answers(written);
@@ -51,20 +59,45 @@ static void check_output(record_batch *batch, json_t *input, bool replaces)
     json_decref(written);
 }
 
-static void check_record(record_batch *batch, canond_bytes value, bool replaces)
+/* `used` knows the shapes of earlier records, and must do as the parser did. `output` is NULL for a fault. */
+static void check_shapes(record_batch *used, canond_bytes value, const canond_bytes *output,
+                         const char *message)
+{
+    canond_input input;
+    if (value.size && record_read_plain(used, value, &input) == value.size) {
+        struct buffer plain = {0};
+        canond_answer answer = answer_to(&input, 0);
+        record_append_plain(used, value, &answer, &plain);
+        assert(output && bytes_equal(buffer_bytes(&plain), *output));
+        buffer_free(&plain);
+    }
+    struct record_fault fault;
+    record_batch_clear(used);
+    if (record_batch_add(used, value, 0, &fault) == RECORD_ACCEPTED)
+        assert(output && bytes_equal(render(used), *output));
+    else
+        assert(!output && strcmp(fault.message, message) == 0);
+}
+
+static void check_record(const struct record_layout *layout, record_batch *used, canond_bytes value)
 {
     json_error_t error;
     struct record_fault fault;
     json_t *input = load(value, &error);
-    record_batch_clear(batch);
-    if (record_batch_add(batch, value, 0, &fault) == RECORD_ACCEPTED) {
+    record_batch *fresh = record_batch_new(layout, &(canond_error){0});
+    if (record_batch_add(fresh, value, 0, &fault) == RECORD_ACCEPTED) {
         assert(input || only_jansson_refuses(value, &error));
-        check_output(batch, input, replaces);
+        canond_bytes output = render(fresh);
+        if (input)
+            check_output(output, input, layout->fields->replace);
+        check_shapes(used, value, &output, NULL);
     } else {
         /* jansson passes over a NUL after a number or word. */
         assert(!input || memchr(value.data, '\0', value.size) ||
                (strcmp(fault.cause, "invalid_json") != 0 && strcmp(fault.cause, "invalid_utf8") != 0));
+        check_shapes(used, value, NULL, fault.message);
     }
+    record_batch_free(fresh);
     json_decref(input);
 }
 
@@ -94,7 +127,7 @@ void fuzz_json(canond_bytes input)
     canond_error error;
     record_batch *batch = record_batch_new(&layout, &error);
     while (batch && input.size)
-        check_record(batch, take_until(&input, '\n'), options & 1);
+        check_record(&layout, batch, take_until(&input, '\n'));
     record_batch_free(batch);
     free(text);
 }

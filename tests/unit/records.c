@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "connectors/buffer.h"
 #include "connectors/records/records.h"
@@ -154,6 +155,94 @@ Test(records, a_bad_record_is_named_and_harms_no_other)
     record_batch_free(batch);
 }
 
+static void describe(record_batch *batch, canond_bytes value, struct buffer *out)
+{
+    struct record_fault fault;
+    struct record_output output;
+    record_batch_clear(batch);
+    if (record_batch_add(batch, value, 0, &fault) != RECORD_ACCEPTED) {
+        buffer_append_text(out, fault.message);
+        return;
+    }
+    answer_all(batch, 0);
+    cr_assert(record_batch_render(batch, 0, &output));
+    buffer_append_bytes(out, output.value);
+}
+
+static const char *pick(const char *const *texts, size_t count, unsigned *seed)
+{
+    return texts[(size_t)rand_r(seed) % count];
+}
+
+#define PICK(texts, seed) pick(texts, sizeof texts / sizeof *texts, seed)
+
+/* A batch parses the first record of a shape, and only compares the rest with it. */
+Test(records, a_record_is_read_alike_whatever_came_before_it)
+{
+    static const char *const shapes[] = {"{\"n\":_,\"a\":_}",
+                                         "{\"n\":_,\"a\":_} \n",
+                                         "{\"a\": _, \"t\": _, \"n\": [_, {}]}",
+                                         "{\"s\":[{\"a\":_},_,{\"a\":_}]}",
+                                         "{\"payload\":{\"a\":_ },\"schema\":{\"long enough\":_}}",
+                                         "{\"payload\":_,\"canond\":_,\"a\":_}",
+                                         "{\"n\":_,\"a\":_}}",
+                                         "[_]",
+                                         "_"};
+    static const char *const sound[] = {"\"x\"",       "\"\"",    "\"more than sixteen bytes, caf\xC3\xA9\"",
+                                        "0",           "-1.5E+3", "null",
+                                        "true",        "false",   "\"\\u00e9\\\"\\\\\"",
+                                        "\"\\ud800\"", "\"\x7F\""};
+    static const char *const doubtful[] = {"",
+                                           "01",
+                                           "-",
+                                           "1.",
+                                           ".5",
+                                           "1e",
+                                           "1e+",
+                                           "+1",
+                                           "1.e1",
+                                           "nul",
+                                           "True",
+                                           "nulll",
+                                           "\"",
+                                           "\"\\x\"",
+                                           "\"\\u12g4\"",
+                                           "\"\\\"",
+                                           "\"a tab after sixteen\t bytes or more of it\"",
+                                           "\"\xC3\"",
+                                           "\"\xED\xA0\x80\"",
+                                           "1,\"a\":2",
+                                           "{}",
+                                           "[]",
+                                           " 1"};
+    const struct record_layout *layouts[] = {FIELD(PATHS("a"), .scope = "t", .replace = true),
+                                             FIELD(PATHS("s[].a")),
+                                             LAYOUT(.envelope = RECORD_ENVELOPE_CONNECT, {PATHS("a")})};
+    unsigned seed = 1;
+    for (size_t round = 0; round < 60; round++) {
+        record_batch *used = open_batch(layouts[round % 3]);
+        for (size_t i = 0; i < 200; i++) {
+            struct buffer value = {0}, wanted = {0}, got = {0};
+            for (const char *at = PICK(shapes, &seed); *at; at++)
+                if (*at == '_')
+                    buffer_append_text(&value,
+                                       rand_r(&seed) % 6 ? PICK(sound, &seed) : PICK(doubtful, &seed));
+                else
+                    buffer_append_byte(&value, *at);
+            record_batch *fresh = open_batch(layouts[round % 3]);
+            describe(fresh, buffer_bytes(&value), &wanted);
+            describe(used, buffer_bytes(&value), &got);
+            cr_assert(bytes_equal(buffer_bytes(&wanted), buffer_bytes(&got)), "%.*s gave %.*s",
+                      (int)value.size, value.data, (int)got.size, got.data);
+            record_batch_free(fresh);
+            buffer_free(&value);
+            buffer_free(&wanted);
+            buffer_free(&got);
+        }
+        record_batch_free(used);
+    }
+}
+
 static void expect_repeated(const struct record_layout *layout, const char *const parts[5], size_t times,
                             const char *cause)
 {
@@ -200,6 +289,23 @@ Test(records, each_limit_is_exact)
         expect_repeated(limits[i].layout, limits[i].parts, limits[i].most, "none");
         expect_repeated(limits[i].layout, limits[i].parts, limits[i].most + 1, limits[i].cause);
     }
+}
+
+Test(records, shapes_without_end_harm_no_answer)
+{
+    const struct record_layout *layout = FIELD(PATHS("a"));
+    record_batch *batch = open_batch(layout);
+    for (unsigned i = 0; i < 20000; i++) {
+        char value[4096], expected[sizeof value + 256];
+        int size =
+            snprintf(value, sizeof value, "{\"%u\":1,\"%u\":1,\"%02000u\":1,\"a\":\"x\"}", i % 17, i % 13, i);
+        snprintf(expected, sizeof expected, "%.*s,\"canond\":{\"a\":" ANSWER("X") "}}", size - 1, value);
+        for (int again = 0; again < (i % 64 ? 1 : 2); again++) {
+            record_batch_clear(batch);
+            expect_in(batch, bytes_of(value), expected);
+        }
+    }
+    record_batch_free(batch);
 }
 
 Test(records, several_members_make_one_string)
