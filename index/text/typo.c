@@ -10,40 +10,42 @@
 #define MOST_SHIFT 5 /* how far apart the two words' places may drift */
 #define FAR 10000U
 
-#define BIT(letter) (1U << ((letter)&31)) /* as in typo_letters */
-#define VOWELS (BIT('a') | BIT('e') | BIT('i') | BIT('o') | BIT('u') | BIT('y'))
+#define PLACE(letter) ((letter)&31) /* as in typo_letters */
+#define BIT(letter) (1U << PLACE(letter))
+#define SET_OF_SIX(a, b, c, d, e, f, ...) ((BIT(a) | BIT(b) | BIT(c) | BIT(d) | BIT(e) | BIT(f)) & ~1U)
+#define SET(...) SET_OF_SIX(__VA_ARGS__, 0, 0, 0, 0, 0, 0)
 
-static const uint32_t sounds_like[26] = {
-    ['a' - 'a'] = VOWELS & ~BIT('y'),
-    ['b' - 'a'] = BIT('p') | BIT('v'),
-    ['c' - 'a'] = BIT('k') | BIT('s') | BIT('q') | BIT('t') | BIT('z'),
-    ['d' - 'a'] = BIT('t'),
-    ['e' - 'a'] = VOWELS,
-    ['f' - 'a'] = BIT('v'),
-    ['g' - 'a'] = BIT('j'),
-    ['i' - 'a'] = VOWELS | BIT('j'),
-    ['j' - 'a'] = BIT('g') | BIT('i') | BIT('y'),
-    ['k' - 'a'] = BIT('c') | BIT('q'),
-    ['m' - 'a'] = BIT('n'),
-    ['n' - 'a'] = BIT('m'),
-    ['o' - 'a'] = VOWELS & ~BIT('y'),
-    ['p' - 'a'] = BIT('b'),
-    ['q' - 'a'] = BIT('c') | BIT('k'),
-    ['s' - 'a'] = BIT('c') | BIT('z') | BIT('t'),
-    ['t' - 'a'] = BIT('d') | BIT('c') | BIT('s'),
-    ['u' - 'a'] = VOWELS & ~BIT('y'),
-    ['v' - 'a'] = BIT('b') | BIT('f') | BIT('w'),
-    ['w' - 'a'] = BIT('v'),
-    ['y' - 'a'] = BIT('e') | BIT('i') | BIT('j'),
-    ['z' - 'a'] = BIT('s') | BIT('c'),
-};
-
-/* On a QWERTY keyboard: the row, and the place in it counted in half keys. */
+/* For each letter, those that sound like it, and its neighbours on a QWERTY keyboard. */
 static const struct {
-    int8_t row, place;
-} keys[26] = {{1, 1},  {2, 10}, {2, 6},  {1, 5},  {0, 4},  {1, 7},  {1, 9},  {1, 11}, {0, 14},
-              {1, 13}, {1, 15}, {1, 17}, {2, 14}, {2, 12}, {0, 16}, {0, 18}, {0, 0},  {0, 6},
-              {1, 3},  {0, 8},  {0, 12}, {2, 8},  {0, 2},  {2, 4},  {0, 10}, {2, 2}};
+    uint32_t sounds, keys;
+} near_letters[32] = {
+    [PLACE('a')] = {SET('e', 'i', 'o', 'u'), SET('q', 's', 'w', 'z')},
+    [PLACE('b')] = {SET('p', 'v'), SET('g', 'h', 'n', 'v')},
+    [PLACE('c')] = {SET('k', 's', 'q', 't', 'z'), SET('d', 'f', 'v', 'x')},
+    [PLACE('d')] = {SET('t'), SET('c', 'e', 'f', 'r', 's', 'x')},
+    [PLACE('e')] = {SET('a', 'i', 'o', 'u', 'y'), SET('d', 'r', 's', 'w')},
+    [PLACE('f')] = {SET('v'), SET('c', 'd', 'g', 'r', 't', 'v')},
+    [PLACE('g')] = {SET('j'), SET('b', 'f', 'h', 't', 'v', 'y')},
+    [PLACE('h')] = {0, SET('b', 'g', 'j', 'n', 'u', 'y')},
+    [PLACE('i')] = {SET('a', 'e', 'o', 'u', 'y', 'j'), SET('j', 'k', 'o', 'u')},
+    [PLACE('j')] = {SET('g', 'i', 'y'), SET('h', 'i', 'k', 'm', 'n', 'u')},
+    [PLACE('k')] = {SET('c', 'q'), SET('i', 'j', 'l', 'm', 'o')},
+    [PLACE('l')] = {0, SET('k', 'o', 'p')},
+    [PLACE('m')] = {SET('n'), SET('j', 'k', 'n')},
+    [PLACE('n')] = {SET('m'), SET('b', 'h', 'j', 'm')},
+    [PLACE('o')] = {SET('a', 'e', 'i', 'u'), SET('i', 'k', 'l', 'p')},
+    [PLACE('p')] = {SET('b'), SET('l', 'o')},
+    [PLACE('q')] = {SET('c', 'k'), SET('a', 'w')},
+    [PLACE('r')] = {0, SET('d', 'e', 'f', 't')},
+    [PLACE('s')] = {SET('c', 'z', 't'), SET('a', 'd', 'e', 'w', 'x', 'z')},
+    [PLACE('t')] = {SET('d', 'c', 's'), SET('f', 'g', 'r', 'y')},
+    [PLACE('u')] = {SET('a', 'e', 'i', 'o'), SET('h', 'i', 'j', 'y')},
+    [PLACE('v')] = {SET('b', 'f', 'w'), SET('b', 'c', 'f', 'g')},
+    [PLACE('w')] = {SET('v'), SET('a', 'e', 'q', 's')},
+    [PLACE('x')] = {0, SET('c', 'd', 's', 'z')},
+    [PLACE('y')] = {SET('e', 'i', 'j'), SET('g', 'h', 't', 'u')},
+    [PLACE('z')] = {SET('s', 'c'), SET('a', 's', 'x')},
+};
 
 /* The part of a word that differs, with its context. */
 struct letters {
@@ -52,57 +54,55 @@ struct letters {
     int count;
 };
 
+/* The costs below are worked out without branches, which the processor could not foresee. */
+
 static bool is_latin(int32_t letter)
 {
-    return letter >= 'a' && letter <= 'z';
+    return (uint32_t)(letter - 'a') < 26;
 }
 
-static bool is_vowel(int32_t letter)
+/* 0, which is in no set, for any but a Latin letter. */
+static unsigned place_of(int32_t letter)
 {
-    return is_latin(letter) && (VOWELS & BIT(letter));
+    return PLACE((unsigned)letter) & -(unsigned)is_latin(letter);
+}
+
+static unsigned is_in(uint32_t set, int32_t letter)
+{
+    return set >> place_of(letter) & 1;
 }
 
 static bool is_hard(int32_t letter)
 {
-    return letter <= '9' || letter >= 0x2E80;
+    return (uint32_t)(letter - ('9' + 1)) >= 0x2E80 - ('9' + 1);
 }
 
-static bool is_next_key(int32_t a, int32_t b)
+static unsigned least(unsigned a, unsigned b)
 {
-    if (!is_latin(a) || !is_latin(b))
-        return false;
-    int rows = keys[a - 'a'].row - keys[b - 'a'].row;
-    int places = keys[a - 'a'].place - keys[b - 'a'].place;
-    return rows * rows + places * places <= 4 && rows * rows <= 1;
+    return a < b ? a : b;
 }
 
-static bool is_pair(int32_t a, int32_t b, int32_t one, int32_t other)
+static unsigned most(unsigned a, unsigned b)
 {
-    return (a == one && b == other) || (a == other && b == one);
+    return a > b ? a : b;
 }
 
-static unsigned replacement_cost(int32_t a, int32_t b, bool at_start)
+static inline unsigned replacement_cost(int32_t a, int32_t b, bool at_start)
 {
-    if (is_hard(a) || is_hard(b))
-        return TYPO_HARD;
-    unsigned start = at_start ? TYPO_AT_START : 0;
-    if (is_latin(a) && is_latin(b) && (sounds_like[a - 'a'] & BIT(b)))
-        return (is_next_key(a, b) ? TYPO_KEY_AND_SOUND : TYPO_SOUND) +
-               (is_pair(a, b, 'c', 'k') || is_pair(a, b, 'i', 'y') ? 0 : start);
-    return (is_next_key(a, b) ? TYPO_KEY : TYPO_OTHER) + start;
+    static const uint8_t costs[2][2] = {{TYPO_OTHER, TYPO_KEY}, {TYPO_SOUND, TYPO_KEY_AND_SOUND}};
+    unsigned cost = costs[is_in(near_letters[place_of(a)].sounds, b)][is_in(near_letters[place_of(a)].keys, b)];
+    uint32_t pair = 1U << place_of(a) | 1U << place_of(b);
+    cost += TYPO_AT_START * (at_start & (pair != SET('c', 'k')) & (pair != SET('i', 'y')));
+    return most(cost, TYPO_HARD * (is_hard(a) | is_hard(b)));
 }
 
-static unsigned gap_cost(int32_t before, int32_t letter, int32_t after, bool at_start)
+static inline unsigned gap_cost(int32_t before, int32_t letter, int32_t after, bool at_start)
 {
-    if (is_hard(letter))
-        return TYPO_HARD;
-    if (letter == before || letter == after)
-        return TYPO_DOUBLE;
-    if (letter == 'e' && (before == 'a' || before == 'o' || before == 'u'))
-        return TYPO_SPELLING;
-    if (at_start)
-        return TYPO_GAP + TYPO_AT_START;
-    return is_vowel(letter) || letter == 'h' ? TYPO_GAP - 1 : TYPO_GAP;
+    unsigned cost =
+        at_start ? TYPO_GAP + TYPO_AT_START : TYPO_GAP - is_in(SET('a', 'e', 'i', 'o', 'u', 'y') | BIT('h'), letter);
+    cost = (letter == 'e') & is_in(SET('a', 'o', 'u'), before) ? TYPO_SPELLING : cost;
+    cost = (letter == before) | (letter == after) ? TYPO_DOUBLE : cost;
+    return most(cost, TYPO_HARD * is_hard(letter));
 }
 
 static unsigned swap_cost(bool at_start)
@@ -137,60 +137,54 @@ static bool read_letters(struct letters *letters, const char *text, size_t size,
     return true;
 }
 
-static unsigned least(unsigned a, unsigned b)
-{
-    return a < b ? a : b;
-}
+/* [j + 1] is the cost of some first letters of `a` against the first j of `b`. Only a band is filled in, with
+ * FAR on either side. */
+typedef uint16_t cost_row[LONGEST + 2 * CONTEXT + 3];
 
-/* cost[i + 2][MOST_SHIFT + 1 + j - i] is that of the first i letters of `a` against the first j of `b`. */
-typedef uint16_t cost_row[2 * MOST_SHIFT + 3];
-
-static unsigned cell_cost(cost_row *row, int k, const struct letters *a, int i, const struct letters *b,
-                          int j, bool at_start)
+/* For the first i letters of `a`, where i and j are not 0, but for leaving out the last of `b`. */
+static inline unsigned cell_cost(cost_row *row, const struct letters *a, int i, const struct letters *b, int j,
+                                 bool at_start)
 {
-    unsigned best = least(i ? row[-1][k + 1] + a->gap[i] : FAR, j ? row[0][k - 1] + b->gap[j] : FAR);
-    if (!i || !j)
-        return best;
-    const int32_t *x = a->letter + i;
-    const int32_t *y = b->letter + j;
-    if (*x == *y)
-        return least(best, row[-1][k]);
-    best = least(best, row[-1][k] + replacement_cost(*x, *y, at_start && (i == 1 || j == 1)));
-    if (x[0] == y[-1] && x[-1] == y[0] && !is_hard(*x) && !is_hard(*y))
-        best = least(best, row[-2][k] + swap_cost(at_start && (i == 2 || j == 2)));
+    const int32_t *x = a->letter + i, *y = b->letter + j;
+    const uint16_t *above = row[-1] + j + 1, *two_above = row[-2] + j + 1;
+    unsigned replaced = replacement_cost(*x, *y, at_start & ((i == 1) | (j == 1))) & -(unsigned)(*x != *y);
+    unsigned best = least(above[0] + a->gap[i], above[-1] + replaced);
+    if ((x[0] == y[-1]) & (x[-1] == y[0]) && !is_hard(*x) && !is_hard(*y))
+        best = least(best, two_above[-2] + swap_cost(at_start && (i == 2 || j == 2)));
     if (x[-1] == 'p' && x[0] == 'h' && y[0] == 'f')
-        best = least(best, row[-2][k + 1] + TYPO_SPELLING);
-    if (y[-1] == 'p' && y[0] == 'h' && x[0] == 'f')
-        best = least(best, row[-1][k - 1] + TYPO_SPELLING);
+        best = least(best, two_above[-1] + TYPO_SPELLING);
+    if (x[0] == 'f' && y[-1] == 'p' && y[0] == 'h')
+        best = least(best, above[-2] + TYPO_SPELLING);
     return best;
 }
 
 static unsigned cheapest_edits(const struct letters *a, const struct letters *b, bool at_start,
                                unsigned limit)
 {
-    cost_row cost[LONGEST + 2 * CONTEXT + 3];
+    cost_row cost[LONGEST + 2 * CONTEXT + 2];
     /* The cheapest way hardly ever strays more than two letters from the straight one. */
     int added = b->count - a->count;
     int lowest = (added < 0 ? added : 0) - (added >= -1 && added <= 1 ? 2 : 1);
     int highest = added - lowest;
     unsigned best_before = 0;
-    for (int i = -2; i <= a->count; i++) {
-        cost_row *row = &cost[i + 2];
-        for (int k = 0; k < 2 * MOST_SHIFT + 3; k++)
-            (*row)[k] = FAR;
-        if (i < 0)
-            continue;
-        unsigned best = FAR;
-        for (int j = i + lowest > 0 ? i + lowest : 0; j <= b->count && j <= i + highest; j++) {
-            int k = MOST_SHIFT + 1 + j - i;
-            (*row)[k] = (uint16_t)(i || j ? cell_cost(row, k, a, i, b, j, at_start) : 0);
-            best = least(best, (*row)[k]);
+    for (int i = 0; i <= a->count; i++) {
+        cost_row *row = &cost[i + 1];
+        int j = i + lowest > 0 ? i + lowest : 0, last = i + highest < b->count ? i + highest : b->count;
+        (*row)[j] = (*row)[last + 2] = FAR;
+        unsigned left = FAR;
+        if (!j)
+            (*row)[++j] = (uint16_t)(left = i ? row[-1][1] + a->gap[i] : 0);
+        unsigned best = left;
+        for (; j <= last; j++) {
+            left = least(left + b->gap[j], i ? cell_cost(row, a, i, b, j, at_start) : FAR);
+            (*row)[j + 1] = (uint16_t)left;
+            best = least(best, left);
         }
         if (best > limit && best_before > limit) /* a swap passes over one row */
             return limit + 1;
         best_before = best;
     }
-    return cost[a->count + 2][MOST_SHIFT + 1 + b->count - a->count];
+    return cost[a->count + 1][b->count + 1];
 }
 
 /* Each letter that only one word has takes an edit, and one edit mends at most two of them. */
