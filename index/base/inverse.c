@@ -60,17 +60,16 @@ static void resize(struct inverse *inverse, struct inverse_slot *slot, uint32_t 
         heap_release(&inverse->lists, old.block, old_size);
 }
 
-void inverse_add(struct inverse *inverse, uint64_t hash, uint32_t id, uint64_t sketch)
+uint32_t inverse_add(struct inverse *inverse, uint64_t hash, uint32_t id, uint64_t sketch)
 {
     uint64_t key = table_key_of(hash, INVERSE_WIDTH);
-    struct inverse_slot *slot = table_find(&inverse->table, key, INVERSE_WIDTH);
-    if (!slot)
-        slot = table_insert(&inverse->table, key, INVERSE_WIDTH);
+    struct inverse_slot *slot = table_obtain(&inverse->table, key, INVERSE_WIDTH);
     uint32_t last = slot->count;
     resize(inverse, slot, last + 1);
     ids_of(inverse, slot)[last] = id;
     if (inverse->sketched)
         sketches_of(inverse, slot)[last] = sketch;
+    return last + 1;
 }
 
 void inverse_remove(struct inverse *inverse, uint64_t hash, uint32_t id)

@@ -34,7 +34,8 @@ struct inverse_slot {
 
 void inverse_init(struct inverse *inverse, struct memory *memory, bool sketched);
 void inverse_regions(struct inverse *inverse, region_visitor visit, void *context);
-void inverse_add(struct inverse *inverse, uint64_t hash, uint32_t id, uint64_t sketch);
+/* Returns how many ids the key has now. */
+uint32_t inverse_add(struct inverse *inverse, uint64_t hash, uint32_t id, uint64_t sketch);
 /* Removes one occurrence, which must be there. Recent ids are found soonest. */
 void inverse_remove(struct inverse *inverse, uint64_t hash, uint32_t id);
 

@@ -27,6 +27,7 @@ typedef void (*region_visitor)(void *context, struct region *region);
 
 /* Readable bytes past `capacity`, so that word-wide reads may overrun the end. */
 #define REGION_SLACK 64
+#define CACHE_LINE 64
 
 /* GCC holds a function that only prefetches to have no effect, and drops calls to it. The asm is an effect.
  */
@@ -54,6 +55,13 @@ struct pages region_pages_ahead(const struct region *region);
 /* Has the kernel clear them now. Any thread may: no byte changes, even if the region has moved since. */
 void pages_populate(struct pages pages);
 _Noreturn void memory_exhausted(struct memory *memory);
+
+/* Fetches the next `size` bytes that appending will give. */
+static inline void region_prefetch_room(const struct region *region, size_t size)
+{
+    for (size_t at = region->used; at < region->used + size && at < region->capacity; at += CACHE_LINE)
+        memory_prefetch(region->base + at);
+}
 
 /* The new bytes are zero unless `used` was lowered before. */
 static inline void *region_append(struct region *region, size_t size)

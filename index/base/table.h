@@ -83,9 +83,12 @@ static inline void *table_find_next(const struct table *table, void *slot, size_
     return table_scan(table, table_step(table, slot, width), table_key(slot, width), width);
 }
 
+/* A scan often runs on into the next cache line. */
 static inline void table_prefetch(const struct table *table, uint64_t key, size_t width)
 {
-    memory_prefetch(table_home(table, key, width));
+    const char *home = table_home(table, key, width);
+    memory_prefetch(home);
+    memory_prefetch(home + 3 * width);
 }
 
 void table_init(struct table *table, struct memory *memory, size_t width);
@@ -94,13 +97,15 @@ void table_make_room(struct table *table, size_t width);
 /* Other slots may move. */
 void table_remove(struct table *table, void *slot, size_t width);
 
-/* Returns a new slot with the key set and the rest zero. Other slots may move. */
-static inline void *table_insert(struct table *table, uint64_t key, size_t width)
+/* Returns a new slot with the key set and the rest zero: the first vacant one from `slot`, which lies between
+ * the key's home and that one. Other slots may move. */
+static inline void *table_insert_from(struct table *table, void *slot, uint64_t key, size_t width)
 {
-    if (table_header(table)->filled * 32 >= table_header(table)->slots * 23)
+    if (table_header(table)->filled * 32 >= table_header(table)->slots * 23) {
         table_make_room(table, width);
+        slot = table_home(table, key, width);
+    }
     table_header(table)->filled++;
-    void *slot = table_home(table, key, width);
     while (table_key(slot, width))
         slot = table_step(table, slot, width);
     uint32_t narrow = (uint32_t)key;
@@ -108,6 +113,21 @@ static inline void *table_insert(struct table *table, uint64_t key, size_t width
         memcpy(slot, &narrow, sizeof narrow);
     else
         memcpy(slot, &key, sizeof key);
+    return slot;
+}
+
+static inline void *table_insert(struct table *table, uint64_t key, size_t width)
+{
+    return table_insert_from(table, table_home(table, key, width), key, width);
+}
+
+/* The first slot that holds `key`, or else a new one. */
+static inline void *table_obtain(struct table *table, uint64_t key, size_t width)
+{
+    void *slot = table_home(table, key, width);
+    for (uint64_t found; (found = table_key(slot, width)) != key; slot = table_step(table, slot, width))
+        if (!found)
+            return table_insert_from(table, slot, key, width);
     return slot;
 }
 

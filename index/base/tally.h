@@ -30,9 +30,7 @@ static inline uint32_t tally_get(const struct tally *tally, uint64_t hash)
 static inline uint32_t tally_add(struct tally *tally, uint64_t hash, int64_t change)
 {
     uint64_t key = table_key_of(hash, TALLY_WIDTH);
-    struct tally_slot *slot = table_find(&tally->table, key, TALLY_WIDTH);
-    if (!slot)
-        slot = table_insert(&tally->table, key, TALLY_WIDTH);
+    struct tally_slot *slot = table_obtain(&tally->table, key, TALLY_WIDTH);
     uint32_t count = slot->count += (uint32_t)change;
     if (!count)
         table_remove(&tally->table, slot, TALLY_WIDTH);

@@ -112,6 +112,7 @@ struct question question_of(const canond_dictionary *d, struct arrival *arrival,
 {
     return (struct question){.side = {arrival->reading.phrase, 1, false},
                              .probe = reading_probe(d, &arrival->reading),
+                             .foreseen = arrival->foreseen,
                              .view = view};
 }
 

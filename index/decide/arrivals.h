@@ -1,10 +1,8 @@
-/* Inputs on their way in. Nearly all the time of a look-up would go to cache misses, one after another:
- * table, spelling, cluster, canonical form. So inputs go in groups, a step at a time, and each step asks for
- * the memory that the next will need. */
+/* Inputs on their way in. They go in groups, so that what each will need can be fetched ahead (fetch.h). */
 #ifndef CANOND_ARRIVALS_H
 #define CANOND_ARRIVALS_H
 
-#include "index/state/journal.h"
+#include "index/decide/survey.h"
 
 #define GROUP_SIZE 64
 
@@ -12,9 +10,9 @@ struct arrival {
     const canond_input *input;
     uint64_t hash;
     uint32_t spelling; /* as spelling_find gives it, once the arrival is handled; until then a guess */
-    uint32_t form;     /* a guess */
     bool read;         /* the next two are set */
     bool usable;       /* it has no fault and is not blank */
+    struct foreseen foreseen;
     struct reading reading;
 };
 
@@ -23,6 +21,9 @@ struct group {
     size_t count, room_used;
     uint8_t room[GROUP_SIZE * READING_ROOM];
 };
+
+#define EACH_ARRIVAL(arrival, group) \
+    for (struct arrival *arrival = (group)->arrivals; arrival < (group)->arrivals + (group)->count; arrival++)
 
 /* These two are pure. */
 void group_start(struct group *group, const canond_input *inputs, size_t count);

@@ -11,7 +11,6 @@
 #define FEWEST_GROUPS 4 /* fewer take less time than waking a thread */
 #define SHARE_SCALE 1024
 #define MOST_REGIONS 32
-#define CACHE_LINE 64
 
 struct lookahead {
     pthread_t thread;
@@ -37,7 +36,7 @@ static void read_span(struct lookahead *lookahead)
         struct group *group = &lookahead->span[index];
         size_t left = lookahead->count - index * GROUP_SIZE;
         group_start(group, lookahead->inputs + index * GROUP_SIZE, left < GROUP_SIZE ? left : GROUP_SIZE);
-        for (struct arrival *arrival = group->arrivals; arrival < group->arrivals + group->count; arrival++) {
+        EACH_ARRIVAL (arrival, group) {
             group_read(lookahead->dictionary, group, arrival);
             if (arrival->usable && !arrival->reading.opaque)
                 reading_probe(lookahead->dictionary, &arrival->reading);

@@ -150,14 +150,26 @@ static void rank(struct survey *survey, struct contender contender)
     survey->contenders[at] = contender;
 }
 
+static void find_candidates(canond_dictionary *d, const struct question *question, struct region *candidates)
+{
+    struct foreseen foreseen = question->foreseen;
+    if (!foreseen.searched || refiled_meets(&d->refiled, d->matcher, question->probe))
+        d->matcher->search(d->evidence, &question->side, question->probe, candidates);
+    else
+        for (uint32_t i = 0; i < foreseen.count; i++)
+            slots_push(candidates, REGION_ITEMS(&d->workspace->foreseen, uint32_t)[foreseen.first + i]);
+    if (question->cluster) /* a form must not leave its cluster just because the search missed it */
+        EACH_LISTED_FORM (form, d, question->cluster)
+            slots_push(candidates, form);
+}
+
 void survey_gather(canond_dictionary *d, struct survey *survey)
 {
     const struct question *question = &survey->question;
     survey->candidates.used = survey->neighbours.used = survey->contender_count = 0;
-    d->matcher->search(d->evidence, &question->side, question->probe, &survey->candidates);
-    if (question->cluster) /* a form must not leave its cluster just because the search missed it */
-        EACH_LISTED_FORM (form, d, question->cluster)
-            slots_push(&survey->candidates, form);
+    find_candidates(d, question, &survey->candidates);
+    if (!survey->candidates.used)
+        return;
 
     uint32_t *forms = REGION_ITEMS(&survey->candidates, uint32_t);
     size_t count = drop_repeats(d, question, forms, REGION_COUNT(&survey->candidates, uint32_t));

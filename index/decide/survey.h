@@ -7,9 +7,16 @@
 
 #define MAX_CONTENDERS 16
 
+/* What a search found when it was run early: a stretch of the workspace's `foreseen`. */
+struct foreseen {
+    uint32_t first, count;
+    bool searched;
+};
+
 struct question {
     struct side side;
     const struct probe *probe;
+    struct foreseen foreseen;
     uint32_t form, cluster; /* its own, when it is decided again; else 0 */
     enum view view;
     bool master;     /* it will be pinned, so pinned clusters are out */

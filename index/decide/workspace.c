@@ -16,6 +16,7 @@ static void each_region(struct workspace *workspace, struct memory *memory)
         &workspace->unlisted,
         &workspace->doomed,
         &workspace->seeds,
+        &workspace->foreseen,
         &workspace->unsettled,
         &workspace->seed_places,
         &workspace->words,

@@ -16,6 +16,7 @@ struct workspace {
     uint32_t search;
 
     struct region leaving, staying, unlisted, doomed, seeds; /* lists for moves, erasure and rules */
+    struct region foreseen;                                  /* forms that the searches of a group found */
     struct region unsettled;                                 /* spellings to decide again */
     struct region seed_places;    /* by spelling; right only where that seed is the spelling */
     struct region words, reasons; /* of the last explanation */

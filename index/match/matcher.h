@@ -125,6 +125,10 @@ struct matcher {
      */
     uint32_t (*attestation)(struct evidence *evidence, const struct phrase *phrase);
 
+    /* Unless 0, a probe's first words, this many, are keys or 0, and what `search` finds changes only when a
+     * form with one of those keys is filed or unfiled. Searches then run early, so that what they find can be
+     * fetched. */
+    unsigned search_keys;
     /* A form is decided again whenever its weight passes a power of two that is at least this. */
     uint32_t first_revision_weight;
     /* Percent of links that are right, by the margin of the decision: [0] for a plateau barely wider than

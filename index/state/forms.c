@@ -81,6 +81,13 @@ static void ring_leave(canond_dictionary *d, uint32_t slot)
         cluster->listed--;
 }
 
+static void file(canond_dictionary *d, const struct phrase *phrase, const struct probe *probe, uint32_t slot,
+                 int change)
+{
+    refiled_add(&d->refiled, d->matcher, probe);
+    d->matcher->file(d->evidence, phrase, probe, slot, change);
+}
+
 static void refile(canond_dictionary *d, uint32_t slot, int change)
 {
     const struct form *form = form_at(d, slot);
@@ -90,7 +97,7 @@ static void refile(canond_dictionary *d, uint32_t slot, int change)
     bool weighed = d->matcher->weigh && form->weight;
     if (weighed && change < 0)
         d->matcher->weigh(d->evidence, &phrase, form->weight, 0);
-    d->matcher->file(d->evidence, &phrase, &probe, slot, change);
+    file(d, &phrase, &probe, slot, change);
     if (weighed && change > 0)
         d->matcher->weigh(d->evidence, &phrase, 0, form->weight);
 }
@@ -121,7 +128,7 @@ static uint32_t make(canond_dictionary *d, struct reading *reading, struct link 
     slot_index_add(&d->form_by_phrase, reading->hash, slot);
     ring_enter(d, slot);
     if (form_is_filed(form_at(d, slot)))
-        d->matcher->file(d->evidence, phrase, reading_probe(d, reading), slot, 1);
+        file(d, phrase, reading_probe(d, reading), slot, 1);
     return slot;
 }
 

@@ -13,7 +13,7 @@
 #include "index/base/inverse.h"
 #include "index/base/pool.h"
 #include "index/canond.h"
-#include "index/match/matcher.h"
+#include "index/state/refiled.h"
 
 /* How a form came to be in its cluster. */
 enum {
@@ -133,6 +133,7 @@ struct canond_dictionary {
     canond_options options;
     const struct matcher *matcher;
     struct evidence *evidence;
+    struct refiled refiled;
 
     struct head head;
     uint64_t strings, live_clusters;

@@ -90,16 +90,17 @@ static unsigned most(unsigned a, unsigned b)
 static inline unsigned replacement_cost(int32_t a, int32_t b, bool at_start)
 {
     static const uint8_t costs[2][2] = {{TYPO_OTHER, TYPO_KEY}, {TYPO_SOUND, TYPO_KEY_AND_SOUND}};
-    unsigned cost = costs[is_in(near_letters[place_of(a)].sounds, b)][is_in(near_letters[place_of(a)].keys, b)];
+    unsigned cost =
+        costs[is_in(near_letters[place_of(a)].sounds, b)][is_in(near_letters[place_of(a)].keys, b)];
     uint32_t pair = 1U << place_of(a) | 1U << place_of(b);
-    cost += TYPO_AT_START * (at_start & (pair != SET('c', 'k')) & (pair != SET('i', 'y')));
+    cost += at_start & (pair != SET('c', 'k')) & (pair != SET('i', 'y')) ? TYPO_AT_START : 0;
     return most(cost, TYPO_HARD * (is_hard(a) | is_hard(b)));
 }
 
 static inline unsigned gap_cost(int32_t before, int32_t letter, int32_t after, bool at_start)
 {
-    unsigned cost =
-        at_start ? TYPO_GAP + TYPO_AT_START : TYPO_GAP - is_in(SET('a', 'e', 'i', 'o', 'u', 'y') | BIT('h'), letter);
+    unsigned cost = at_start ? TYPO_GAP + TYPO_AT_START
+                             : TYPO_GAP - is_in(SET('a', 'e', 'i', 'o', 'u', 'y') | BIT('h'), letter);
     cost = (letter == 'e') & is_in(SET('a', 'o', 'u'), before) ? TYPO_SPELLING : cost;
     cost = (letter == before) | (letter == after) ? TYPO_DOUBLE : cost;
     return most(cost, TYPO_HARD * is_hard(letter));
@@ -142,8 +143,8 @@ static bool read_letters(struct letters *letters, const char *text, size_t size,
 typedef uint16_t cost_row[LONGEST + 2 * CONTEXT + 3];
 
 /* For the first i letters of `a`, where i and j are not 0, but for leaving out the last of `b`. */
-static inline unsigned cell_cost(cost_row *row, const struct letters *a, int i, const struct letters *b, int j,
-                                 bool at_start)
+static inline unsigned cell_cost(cost_row *row, const struct letters *a, int i, const struct letters *b,
+                                 int j, bool at_start)
 {
     const int32_t *x = a->letter + i, *y = b->letter + j;
     const uint16_t *above = row[-1] + j + 1, *two_above = row[-2] + j + 1;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "index/text/unicode.h"
+#include "index/text/utf8.h"
 
 /* What each byte is: part of a word (its kind, and itself in lower case), or else a mark. */
 #define IS_ALPHA(c) (((c) | 0x20) >= 'a' && ((c) | 0x20) <= 'z')
@@ -55,19 +56,6 @@ static const uint16_t marks[256] = {
     [FOLDED_DEGREE] = MARK_DEGREE,
 };
 
-static bool is_ascii(const char *text, size_t size)
-{
-    uint64_t seen = 0;
-    size_t at = 0;
-    for (uint64_t eight; at + sizeof eight <= size; at += sizeof eight) {
-        memcpy(&eight, text + at, sizeof eight);
-        seen |= eight;
-    }
-    for (; at < size; at++)
-        seen |= (uint8_t)text[at];
-    return !(seen & 0x8080808080808080U);
-}
-
 static void split_folded(struct words *words, const uint8_t *text, size_t size)
 {
     if (size > WORDS_MAX_BYTES) {
@@ -118,7 +106,7 @@ __attribute__((noinline)) static void split_unicode(struct words *words, const c
 void words_split(struct words *words, const char *text, size_t size)
 {
     words->overflowed = false;
-    if (is_ascii(text, size))
+    if (utf8_is_ascii((canond_bytes){text, size}))
         split_folded(words, (const uint8_t *)text, size);
     else
         split_unicode(words, text, size);

@@ -40,6 +40,7 @@ void address_prefetch(const struct evidence *evidence, const struct probe *probe
         tally_prefetch(&evidence->counts, probe->words[PROBE_COUNT]);
         tally_prefetch(&evidence->counts, probe->words[PROBE_TOWN]);
         inverse_prefetch(&evidence->localities, probe->words[PROBE_STREET]);
+        inverse_prefetch(&evidence->forms, probe->words[PROBE_STREET]);
     } else {
         inverse_prefetch_list(&evidence->localities, probe->words[PROBE_STREET]);
     }
@@ -56,7 +57,7 @@ static size_t finer_keys(uint64_t key, uint64_t sketch, uint64_t keys[MOST_FINER
     if (code & LOCALITY_TOWN)
         keys[count++] = hash_mix(key, code & LOCALITY_TOWN);
     if (!count)
-        keys[count++] = hash_mix(~key, sketch);
+        keys[count++] = hash_mix(~key, sketch & SKETCH_LETTERS);
     return count;
 }
 
@@ -79,7 +80,8 @@ static void file_under(struct inverse *forms, uint64_t key, uint32_t form, uint6
 {
     if (change < 0)
         inverse_remove(forms, key, form);
-    uint32_t others = inverse_get(forms, key).count;
+    /* An added form comes last, so the others are the first of the list either way. */
+    uint32_t others = change > 0 ? inverse_add(forms, key, form, sketch) - 1 : inverse_get(forms, key).count;
     for (uint32_t at = 0; others == CROWDED && at < others; at++) {
         struct inverse_list list = inverse_get(forms, key); /* filing may move it */
         assert(list.sketches);
@@ -87,8 +89,6 @@ static void file_under(struct inverse *forms, uint64_t key, uint32_t form, uint6
     }
     if (others >= CROWDED)
         change_finer(forms, key, form, sketch, change);
-    if (change > 0)
-        inverse_add(forms, key, form, sketch);
 }
 
 static uint64_t scope_key(uint64_t scope)
@@ -123,7 +123,6 @@ void address_file(struct evidence *evidence, const struct phrase *phrase, const 
 /* ---- Searching ---- */
 
 enum {
-    CLOSENESS_NONE,
     CLOSENESS_POSSIBLE,
     CLOSENESS_LOCAL,
     CLOSENESS_SLIP,
@@ -146,26 +145,38 @@ static bool in_other_areas(locality a, locality b)
     return (a ^ b) & LOCALITY_AREA && a & LOCALITY_AREA && b & LOCALITY_AREA;
 }
 
-/* Whether one name has at most two letters that the other lacks. */
-static inline bool letters_are_near(uint64_t a, uint64_t b)
+static uint32_t letters_beyond(uint64_t a, uint64_t b)
 {
-    return !without_one(without_one((uint32_t)(a & ~b))) | !without_one(without_one((uint32_t)(b & ~a)));
+    return (uint32_t)(a & ~b) & SKETCH_LETTERS;
 }
 
-/* For sketches whose letters are near. */
+static bool state_otherwise(uint64_t a, uint64_t b, uint32_t mask)
+{
+    return ((a & mask) != 0) & ((b & mask) != 0) & (((a ^ b) & mask) != 0);
+}
+
+/* Whether one name has at most two letters that the other lacks. Another street type or region rules a form
+ * out, but one with the very same letters is kept, for `explain` to tell of. */
+static inline bool names_are_near(uint64_t a, uint64_t b)
+{
+    uint32_t only_a = letters_beyond(a, b), only_b = letters_beyond(b, a);
+    bool ruled_out = state_otherwise(a, b, SKETCH_TYPE) | state_otherwise(a, b, SKETCH_REGION);
+    return (!without_one(without_one(only_a)) | !without_one(without_one(only_b))) &
+           (!ruled_out | !(only_a | only_b));
+}
+
+/* For sketches whose names are near. */
 static unsigned closeness(uint64_t a, uint64_t b)
 {
-    uint32_t only_a = without_one((uint32_t)(a & ~b)), only_b = without_one((uint32_t)(b & ~a));
+    uint32_t only_a = without_one(letters_beyond(a, b)), only_b = without_one(letters_beyond(b, a));
     locality here = sketch_locality(a), there = sketch_locality(b);
-    if (in_other_areas(here, there) && !agree(here, there, LOCALITY_TOWN))
-        return CLOSENESS_NONE;
     if (here && there && !agree(here, there, LOCALITY_AREA) && !agree(here, there, LOCALITY_TOWN_HEAD) &&
         !agree(here, there, LOCALITY_TOWN_TAIL))
         return CLOSENESS_POSSIBLE;
     if (only_a || only_b)
         return CLOSENESS_LOCAL;
     bool same_locality = here == there || agree(here, there, LOCALITY_DISTRICT);
-    return same_locality && (uint32_t)a == (uint32_t)b ? CLOSENESS_SAME : CLOSENESS_SLIP;
+    return same_locality && !((a ^ b) & SKETCH_LETTERS) ? CLOSENESS_SAME : CLOSENESS_SLIP;
 }
 
 /* The loosest closeness that leaves few enough, given how many forms have each. */
@@ -173,29 +184,15 @@ static unsigned closeness_wanted(size_t at_least[CLOSENESS_COUNT + 1])
 {
     for (unsigned level = CLOSENESS_SAME; level-- > 0;)
         at_least[level] += at_least[level + 1];
-    if (at_least[CLOSENESS_POSSIBLE] <= FEW_CANDIDATES)
-        return CLOSENESS_POSSIBLE;
     unsigned least = CLOSENESS_LOCAL;
     while (at_least[least] > MOST_CANDIDATES)
         least++;
     return least;
 }
 
-static void read_list(struct inverse_list list, uint64_t sketch, struct region *forms)
+/* Keeps those of `found` that are as close as is wanted, and returns how many. */
+static size_t keep_closest(struct inverse_list list, uint64_t sketch, uint32_t *found, size_t count)
 {
-    if (!list.sketches)
-        return;
-    uint32_t found[CROWDED];
-    size_t count = 0;
-    uint8_t area = (uint8_t)sketch_locality(sketch);
-    uint32_t town = sketch_locality(sketch) >> 16;
-    for (uint32_t at = 0; at < list.count;
-         at++) { /* without a branch: lists are long, and most of each fails */
-        locality other = sketch_locality(list.sketches[at]);
-        bool local = ((uint8_t)other == area) | !(uint8_t)other | !area | (other >> 16 == town);
-        found[count] = at;
-        count += (size_t)(local & letters_are_near(sketch, list.sketches[at]));
-    }
     uint8_t levels[CROWDED];
     size_t at_level[CLOSENESS_COUNT + 1] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -203,9 +200,36 @@ static void read_list(struct inverse_list list, uint64_t sketch, struct region *
         at_level[levels[i]]++;
     }
     unsigned least = closeness_wanted(at_level);
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++)
         if (levels[i] >= least)
-            *REGION_PUSH(forms, uint32_t) = list.ids[found[i]];
+            found[kept++] = found[i];
+    return kept;
+}
+
+/* Without a branch, and the cheaper test first: lists are long, and most of each fails. */
+static void read_list(struct inverse_list list, uint64_t sketch, struct region *forms)
+{
+    if (!list.sketches)
+        return;
+    uint32_t found[CROWDED];
+    size_t local = 0, count = 0;
+    uint8_t area = (uint8_t)sketch_locality(sketch);
+    uint32_t town = sketch_locality(sketch) & LOCALITY_TOWN ? sketch_locality(sketch) >> 16 : UINT32_MAX;
+    for (uint32_t at = 0; at < list.count; at++) {
+        locality other = sketch_locality(list.sketches[at]);
+        found[local] = at;
+        local += (size_t)(((uint8_t)other == area) | !(uint8_t)other | !area | (other >> 16 == town));
+    }
+    for (size_t i = 0; i < local; i++) {
+        found[count] = found[i];
+        count += names_are_near(sketch, list.sketches[found[i]]);
+    }
+    if (count > FEW_CANDIDATES)
+        count = keep_closest(list, sketch, found, count);
+    uint32_t *ids = region_append(forms, count * sizeof *ids);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = list.ids[found[i]];
 }
 
 void address_search(struct evidence *evidence, const struct side *a, const struct probe *probe,

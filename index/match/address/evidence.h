@@ -58,7 +58,12 @@ uint64_t address_site_key(struct site site);
 uint64_t address_town_key(uint64_t scope, locality code);
 void address_read(const canond_profile *profile, const struct phrase *phrase, struct probe *probe);
 
-/* A sketch is the set of the name's letters, with the locality above it. */
+/* A sketch is [ locality | region | street type | the set of the name's letters ]. The middle two are hashes
+ * of four bits, or 0 if the address does not state them. */
+#define SKETCH_LETTERS 0x00FFFFFFU
+#define SKETCH_TYPE 0x0F000000U
+#define SKETCH_REGION 0xF0000000U
+
 static inline locality sketch_locality(uint64_t sketch)
 {
     return (locality)(sketch >> 32);

@@ -39,8 +39,8 @@ struct trial {
     struct comparison result;
     char *reason;
     bool doubtful; /* the streets may be two real names, and nothing backs either */
-    bool sited;    /* the next two are set */
-    struct site a_site, b_site;
+    bool sited[2]; /* the site of `a`, or of `b`, is set */
+    struct site sites[2];
 };
 
 const char *address_role_name(uint8_t role)
@@ -98,13 +98,19 @@ static void charge(struct trial *trial, uint32_t cost)
     trial->result.distance += cost;
 }
 
-static void find_sites(struct trial *trial)
+enum party {
+    PARTY_A,
+    PARTY_B
+};
+
+static struct site site_of(struct trial *trial, enum party party)
 {
-    if (trial->sited)
-        return;
-    trial->sited = true;
-    trial->a_site = address_site(trial->evidence->profile, &trial->findings.a, trial->a->phrase.scope);
-    trial->b_site = address_site(trial->evidence->profile, &trial->findings.b, trial->b->phrase.scope);
+    if (!trial->sited[party])
+        trial->sites[party] =
+            address_site(trial->evidence->profile, party ? &trial->findings.b : &trial->findings.a,
+                         trial->a->phrase.scope);
+    trial->sited[party] = true;
+    return trial->sites[party];
 }
 
 static bool is_ample(const struct trial *trial)
@@ -117,43 +123,37 @@ static bool is_numbered(const struct trial *trial)
     return trial->findings.a.stated & (OF_ROLE(HOUSE) | OF_ROLE(BOX) | OF_ROLE(BUILDING));
 }
 
-/* The forms, the two on trial aside, that back each side. */
-struct backing {
-    uint32_t a, b, less, more;
-};
+/* The forms, the two on trial aside, that back one of them. Each count is a cache miss, so it is asked for
+ * only where it matters. */
+typedef uint32_t (*backing)(struct trial *trial, enum party party);
 
-static struct backing backing_of(const struct trial *trial, uint32_t a, uint32_t b)
+static uint32_t but_for_itself(const struct trial *trial, enum party party, uint32_t forms)
 {
-    a -= a && trial->a->filed;
-    b -= b && trial->b->filed;
-    return (struct backing){a, b, a < b ? a : b, a < b ? b : a};
+    return forms - (forms && (party ? trial->b : trial->a)->filed);
 }
 
-static struct backing exact_backing(const struct trial *trial)
+static uint32_t exact_backing(struct trial *trial, enum party party)
 {
-    const struct tally *counts = &trial->evidence->counts;
-    return backing_of(trial, tally_get(counts, address_site_key(trial->a_site)),
-                      tally_get(counts, address_site_key(trial->b_site)));
+    return but_for_itself(trial, party,
+                          tally_get(&trial->evidence->counts, address_site_key(site_of(trial, party))));
 }
 
-static struct backing street_backing(struct trial *trial)
+static uint32_t street_backing(struct trial *trial, enum party party)
 {
-    find_sites(trial);
-    struct site a = trial->a_site, b = trial->b_site;
     if (trial->findings.postcodes == POSTCODES_SAME && trial->findings.places != PLACES_UNKNOWN &&
         !trial->findings.place_left_out)
-        return exact_backing(trial); /* nearly the same, and far quicker */
-    a.locality = a.locality ? a.locality : b.locality;
-    b.locality = b.locality ? b.locality : a.locality;
-    return backing_of(trial, evidence_count_around(trial->evidence, a),
-                      evidence_count_around(trial->evidence, b));
+        return exact_backing(trial, party); /* nearly the same, and far quicker */
+    struct site site = site_of(trial, party);
+    if (!site.locality)
+        site.locality = site_of(trial, !party).locality;
+    return but_for_itself(trial, party, evidence_count_around(trial->evidence, site));
 }
 
-static struct backing locality_backing(struct trial *trial)
+static uint32_t locality_backing(struct trial *trial, enum party party)
 {
-    find_sites(trial);
-    return address_site_key(trial->a_site) == address_site_key(trial->b_site) ? (struct backing){0}
-                                                                              : exact_backing(trial);
+    return address_site_key(site_of(trial, PARTY_A)) == address_site_key(site_of(trial, PARTY_B))
+               ? 0
+               : exact_backing(trial, party);
 }
 
 /* By the records of the two themselves. That alone is little: a small town has few records too. */
@@ -163,16 +163,27 @@ static bool is_outweighed(const struct trial *trial)
     return a / b >= OUTWEIGHING || b / a >= OUTWEIGHING;
 }
 
-static bool backs_both(struct backing backing)
+static bool backs_both(struct trial *trial, backing count)
 {
-    return backing.less >= ATTESTED && backing.less * ATTESTED_RATIO >= backing.more;
+    uint32_t a = count(trial, PARTY_A), b = a >= ATTESTED ? count(trial, PARTY_B) : 0;
+    return b >= ATTESTED && a * ATTESTED_RATIO >= b && b * ATTESTED_RATIO >= a;
+}
+
+static bool backs_either(struct trial *trial, backing count)
+{
+    return count(trial, PARTY_A) || count(trial, PARTY_B);
+}
+
+static bool backs_only_one(struct trial *trial, backing count)
+{
+    uint32_t a = count(trial, PARTY_A);
+    return a ? a > ATTESTED && !count(trial, PARTY_B) : count(trial, PARTY_B) > ATTESTED;
 }
 
 /* Whether either street is seen in a town other than those that the two state. */
 static bool is_elsewhere(struct trial *trial)
 {
-    find_sites(trial);
-    struct site a = trial->a_site, b = trial->b_site;
+    struct site a = site_of(trial, PARTY_A), b = site_of(trial, PARTY_B);
     locality merged = a.locality;
     merged |= merged & LOCALITY_DISTRICT ? 0 : b.locality & LOCALITY_DISTRICT;
     merged |= merged & LOCALITY_TOWN ? 0 : b.locality & LOCALITY_TOWN;
@@ -217,28 +228,28 @@ static bool may_need_no_type(const struct trial *trial)
     return ends_like_street(trial);
 }
 
-static enum support spelling_support(const struct trial *trial, struct backing backing)
+static enum support spelling_support(struct trial *trial)
 {
-    bool lopsided = !backing.less && backing.more > ATTESTED;
     if (!is_numbered(trial))
         return trial->findings.postcodes == POSTCODES_SAME ? SUPPORT_USUAL : SUPPORT_WEAK;
-    return trial->findings.postcodes == POSTCODES_SAME || lopsided || share_rare_number(trial)
+    return trial->findings.postcodes == POSTCODES_SAME || share_rare_number(trial) ||
+                   backs_only_one(trial, street_backing)
                ? SUPPORT_STRONG
                : SUPPORT_USUAL;
 }
 
-static void judge_name(struct trial *trial, struct backing backing)
+static void judge_name(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
     if (findings->street.kinship == KIN_MISSPELLED) {
         struct wording wording = findings->street;
         wording.letters += is_outweighed(trial);
-        enum support support = spelling_support(trial, backing);
+        enum support support = spelling_support(trial);
         bool unbacked_twin =
             wording.twin && support != SUPPORT_STRONG && !is_ample(trial) && !is_outweighed(trial);
         if (unbacked_twin || !wording_is_slip(wording, support))
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
-        trial->doubtful = wording.twin && !backing.more && !is_outweighed(trial);
+        trial->doubtful = wording.twin && !is_outweighed(trial) && !backs_either(trial, street_backing);
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.total);
     } else if (findings->street.kinship == KIN_SHORTENED) {
         bool tied =
@@ -250,10 +261,10 @@ static void judge_name(struct trial *trial, struct backing backing)
 }
 
 /* Between a known "Elm St" and a lone "Elm Ave", "Elm" is the first. */
-static uint32_t cost_of_type(const struct trial *trial, struct backing backing)
+static uint32_t cost_of_type(struct trial *trial)
 {
     bool a_typed = trial->findings.a.stated & OF_ROLE(TYPE);
-    if ((a_typed ? backing.a : backing.b) && is_ample(trial))
+    if (street_backing(trial, a_typed ? PARTY_A : PARTY_B) && is_ample(trial))
         return COST_DETAIL;
     bool proven = trial->findings.postcodes == POSTCODES_SAME || is_ample(trial) || !may_need_no_type(trial);
     return proven ? COST_LEFT_OUT : COST_UNPROVEN;
@@ -268,16 +279,15 @@ static void judge_street(struct trial *trial)
         return;
     enum role role =
         findings->street.kinship > KIN_RESTYLED ? ROLE_STREET : (enum role)__builtin_ctz(left_out);
-    struct backing backing = street_backing(trial);
     bool may_be_two =
         role == ROLE_STREET || ((role != ROLE_TYPE || ends_like_street(trial)) && !share_rare_number(trial));
-    if (may_be_two && backs_both(backing))
+    if (may_be_two && backs_both(trial, street_backing))
         object(trial, role, ", and both streets have other addresses");
-    judge_name(trial, backing);
+    judge_name(trial);
     if (left_out && !is_numbered(trial))
         object(trial, (enum role)__builtin_ctz(left_out), ", and no house number ties them");
     if (left_out & OF_ROLE(TYPE))
-        charge(trial, cost_of_type(trial, backing));
+        charge(trial, cost_of_type(trial));
     if (left_out & NAME_ROLES)
         charge(trial, share_locality(findings) || is_ample(trial) ? COST_LEFT_OUT : COST_UNPROVEN);
 }
@@ -312,7 +322,7 @@ static void judge_places_of_one_postcode(struct trial *trial)
     } else if (names_few_houses(part(&findings->a, ROLE_POSTCODE)) &&
                names_few_houses(part(&findings->b, ROLE_POSTCODE))) {
         charge(trial, COST_LEFT_OUT);
-    } else if (backs_both(locality_backing(trial))) {
+    } else if (backs_both(trial, locality_backing)) {
         refuse(trial, ROLE_PLACE, ", and both have such a street");
     } else if (!share_rare_number(trial) && is_elsewhere(trial)) {
         refuse(trial, ROLE_PLACE, ", and the street's name is a common one");
@@ -331,29 +341,28 @@ static void judge_near_postcodes(struct trial *trial)
     bool one_town =
         (findings->places == PLACES_SAME || findings->places == PLACES_PARTLY) && !findings->place_left_out;
     bool adjacent = findings->postcodes == POSTCODES_ADJACENT;
-    struct backing backing = locality_backing(trial);
     if (!(findings->a.stated & OF_ROLE(HOUSE)) || !is_ample(trial))
         refuse(trial, ROLE_POSTCODE, ", and nothing shows that either is a slip");
     else if (findings->places >= PLACES_ALIKE ||
              (findings->places != PLACES_UNKNOWN && !one_town && !adjacent))
         refuse(trial, ROLE_PLACE, ", nor is the postcode the same");
-    else if (backs_both(backing))
+    else if (backs_both(trial, locality_backing))
         refuse(trial, ROLE_POSTCODE, ", and both have such a street");
-    else if (!one_town && ((!adjacent && !backing.more) || is_elsewhere(trial)))
+    else if (!one_town && ((!adjacent && !backs_either(trial, locality_backing)) || is_elsewhere(trial)))
         refuse(trial, ROLE_POSTCODE, ", and no town ties them");
     else if (findings->one_sided & NAME_ROLES ||
              (findings->street.kinship > KIN_RESTYLED && !share_rare_number(trial)))
         object(trial, ROLE_POSTCODE, ", nor is the street quite the same");
-    charge(trial, backing.more || is_outweighed(trial) ? COST_REPLACED : COST_DOUBTFUL);
+    charge(trial,
+           is_outweighed(trial) || backs_either(trial, locality_backing) ? COST_REPLACED : COST_DOUBTFUL);
 }
 
 /* Only a known town beside an unknown one shows a slip. */
 static bool may_be_two_towns(struct trial *trial)
 {
-    find_sites(trial);
     uint64_t scope = trial->a->phrase.scope;
-    return evidence_may_be_town(trial->evidence, scope, trial->a_site.locality) ==
-           evidence_may_be_town(trial->evidence, scope, trial->b_site.locality);
+    return evidence_may_be_town(trial->evidence, scope, site_of(trial, PARTY_A).locality) ==
+           evidence_may_be_town(trial->evidence, scope, site_of(trial, PARTY_B).locality);
 }
 
 static void judge_places_alone(struct trial *trial)
@@ -364,7 +373,7 @@ static void judge_places_alone(struct trial *trial)
         object(trial, ROLE_PLACE, ", and both may be towns");
     else if (findings->places == PLACES_SAME && !findings->place_left_out)
         charge(trial, findings->place_slips.any ? COST_LEFT_OUT : 0);
-    else if (findings->places == PLACES_OVERLAP || backs_both(locality_backing(trial)) ||
+    else if (findings->places == PLACES_OVERLAP || backs_both(trial, locality_backing) ||
              (findings->places == PLACES_PARTLY && !is_ample(trial)))
         refuse(trial, ROLE_PLACE, ", and no postcode ties them");
     else if (findings->places == PLACES_ALIKE || !housed)
@@ -430,7 +439,7 @@ struct comparison address_compare(struct evidence *evidence, const struct side *
     trial.a = a;
     trial.b = b;
     trial.reason = reason;
-    trial.doubtful = trial.sited = false;
+    trial.doubtful = trial.sited[PARTY_A] = trial.sited[PARTY_B] = false;
     trial.result = (struct comparison){VERDICT_COMPATIBLE, COST_DETAIL};
     judge_street(&trial);
     judge_building(&trial);

@@ -77,6 +77,19 @@ static uint32_t small_hash(uint64_t value)
     return 1 + (uint32_t)(((stir(stir(0, value), 0) >> 32) * 255) >> 32);
 }
 
+/* A hash from 1 to 15 in the four bits of `mask`, or 0 for a part that is not stated. */
+static uint32_t sketch_of_part(struct span text, uint32_t mask)
+{
+    uint32_t hash = 1 + (uint32_t)(((stir(0, lexicon_head(text.text, text.size)) >> 32) * 15) >> 32);
+    return text.size ? hash << __builtin_ctz(mask) : 0;
+}
+
+/* The last letters of the alphabet share the bits of p, q and r. */
+static uint32_t sketch_of_letters(uint32_t set)
+{
+    return (set | (set & ~SKETCH_LETTERS) >> 8) & SKETCH_LETTERS;
+}
+
 /* The last name that is not a street's. */
 static struct span town_of(const canond_profile *profile, struct span place)
 {
@@ -152,7 +165,9 @@ void address_read(const canond_profile *profile, const struct phrase *phrase, st
     probe->words[PROBE_SWAPPED] = six ? stir(head, gram(name.text[0], name.text[1], name.text[3])) : 0;
 
     struct site site = address_site(profile, &parts, phrase->scope);
-    probe->words[PROBE_SKETCH] = (uint64_t)site.locality << 32 | name.set;
+    probe->words[PROBE_SKETCH] = (uint64_t)site.locality << 32 | sketch_of_letters(name.set) |
+                                 sketch_of_part(part(&parts, ROLE_TYPE), SKETCH_TYPE) |
+                                 sketch_of_part(part(&parts, ROLE_REGION), SKETCH_REGION);
     probe->words[PROBE_STREET] = site.street;
     probe->words[PROBE_COUNT] = address_site_key(site);
     probe->words[PROBE_TOWN] = address_town_key(phrase->scope, site.locality);

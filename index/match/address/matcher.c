@@ -73,6 +73,7 @@ const struct matcher address_matcher = {
     .signature = signature,
     .unsettled = address_unsettled,
     .attestation = attestation,
+    .search_keys = PROBE_SWAPPED + 1,
     .first_revision_weight = 4,
     .confidence = {90, 98, 98, 98, 98, 99, 99, 99},
 };

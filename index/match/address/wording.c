@@ -7,6 +7,8 @@
 #define FARTHEST_TYPO 24U
 #define LONGEST_TWIN 10U
 #define LONGEST_SHORT_STEM 5U
+#define SHORTEST_ENDING 3U
+#define LONGEST_ENDING 5U
 #define TYPO_PER_LETTER 4U
 #define TELLS_APART \
     (OF_CLASS(QUALIFIER) | OF_CLASS(DIRECTION) | OF_CLASS(STREET_EXTENSION) | OF_CLASS(POSITION))
@@ -105,7 +107,7 @@ static bool has_vowel(struct span word)
     return false;
 }
 
-static bool ends_with(struct span word, const char *ending)
+static inline bool ends_with(struct span word, const char *ending)
 {
     size_t size = strlen(ending);
     return word.size > size && !memcmp(word.text + word.size - size, ending, size);
@@ -115,16 +117,19 @@ static bool ends_with(struct span word, const char *ending)
  * Likewise "William" and "Williams", "Johnson" and "Johnston". `b` is not the shorter. */
 static bool are_built_alike(struct span a, struct span b)
 {
-    static const char *const endings[] = {"ton",  "town", "ville", "field", "ford", "wood", "dale", "land",
-                                          "burg", "berg", "bury",  "ham",   "ley",  "dorf", "heim", "bach"};
+    static const char endings[][8] = {"ton",  "town", "ville", "field", "ford", "wood", "dale", "land",
+                                      "burg", "berg", "bury",  "ham",   "ley",  "dorf", "heim", "bach"};
     if (b.size == a.size + 1 && ((ends_with(b, "s") && !memcmp(a.text, b.text, a.size)) ||
                                  (ends_with(a, "son") && ends_with(b, "ston"))))
         return true;
-    for (size_t index = 0; index < sizeof endings / sizeof endings[0]; index++)
-        if (ends_with(a, endings[index]) && ends_with(b, endings[index])) {
-            struct span stem = {a.text, a.size - strlen(endings[index])};
-            return stem.size <= LONGEST_SHORT_STEM && has_vowel(stem);
-        }
+    for (size_t size = SHORTEST_ENDING; size <= LONGEST_ENDING && size < a.size; size++) {
+        uint64_t ending = lexicon_head(a.text + a.size - size, size);
+        if (ending != lexicon_head(b.text + b.size - size, size))
+            break;
+        for (size_t index = 0; index < sizeof endings / sizeof endings[0]; index++)
+            if (ending == lexicon_head(endings[index], sizeof endings[index]))
+                return a.size - size <= LONGEST_SHORT_STEM && has_vowel((struct span){a.text, a.size - size});
+    }
     return false;
 }
 
