@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <lz4.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -46,6 +46,14 @@ static struct file_name name_of(unsigned dictionary, bool draft)
     struct file_name name;
     (void)snprintf(name.text, sizeof name.text, "%u.image%s", dictionary, draft ? ".new" : "");
     return name;
+}
+
+/* Mapped, since a forked child must not call the allocator. */
+static struct image_file *new_file(void)
+{
+    void *file =
+        mmap(NULL, sizeof(struct image_file), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return file == MAP_FAILED ? NULL : file;
 }
 
 static struct image_head head_of(struct image_label label)
@@ -97,7 +105,7 @@ bool image_write(const struct directory *folder, struct image_label label, canon
 {
     struct file_name draft = name_of((unsigned)label.dictionary, true);
     struct file_name name = name_of((unsigned)label.dictionary, false);
-    struct image_file *file = calloc(1, sizeof *file);
+    struct image_file *file = new_file();
     if (!file)
         return error_set(error, "out of memory");
     file->descriptor = openat(folder->descriptor, draft.text,
@@ -218,7 +226,7 @@ bool image_label_read(const struct directory *folder, unsigned dictionary, struc
 bool image_read(const struct directory *folder, unsigned dictionary, canond_dictionary *engine,
                 struct image_file **kept, canond_error *error)
 {
-    struct image_file *file = calloc(1, sizeof *file);
+    struct image_file *file = new_file();
     if (!file)
         return error_set(error, "out of memory");
     file->descriptor = open_labelled(folder, dictionary, &(struct image_label){0});
@@ -243,7 +251,7 @@ void image_close(struct image_file *file)
     pager_stop(file->pager);
     if (file->descriptor >= 0)
         close(file->descriptor);
-    free(file);
+    munmap(file, sizeof *file);
 }
 
 bool image_exists(const struct directory *folder, unsigned dictionary)

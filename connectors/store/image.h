@@ -12,7 +12,7 @@ struct image_label {
     uint64_t dictionary; /* its number */
 };
 
-/* Replaces the old image once the new one is whole. */
+/* Replaces the old image once the new one is whole. It neither allocates nor takes a lock. */
 bool image_write(const struct directory *folder, struct image_label label, canond_dictionary *engine,
                  canond_error *error);
 /* False if the dictionary has no image with a sound label. */

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -98,54 +99,53 @@ static int check_tables(const struct log *log)
 
 static bool has_address_space(const struct directory *folder)
 {
-    struct directory reopened = *folder;
     struct stat file;
-    return directory_reopen(&reopened, &(canond_error){0}) &&
-           fstatat(reopened.descriptor, LOG_FILE, &file, 0) == 0 &&
+    return fstatat(folder->descriptor, LOG_FILE, &file, 0) == 0 &&
            mmap(NULL, (size_t)file.st_size + 2 * LOG_MAP_HEADROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
                 0) != MAP_FAILED;
 }
 
-static canond_status check(void *context, canond_error *error)
+static canond_status check(const void *path, canond_error *error)
 {
-    const struct directory *folder = context;
+    struct directory folder = {0};
+    (void)snprintf(folder.path, sizeof folder.path, "%s", (const char *)path);
+    if (!directory_reopen(&folder, error))
+        return CANOND_INVALID;
     struct log log;
     uint64_t digest = 0;
-    int code = log_open(&log, folder, LOG_FILE, LOG_READ);
+    int code = log_open(&log, &folder, LOG_FILE, LOG_READ);
     if (!code)
         code = log_read(&log, 0, add_fact, &digest);
     if (!code)
         code = digest == log.head.digest ? check_tables(&log) : LOG_BAD_CHECKSUM;
     log_close(&log);
     /* Nonsense in the file's first page reaches us as a refusal to map it. */
-    return log_explain(folder, "read",
-                       code == EINVAL || (code == ENOMEM && has_address_space(folder)) ? MDB_INVALID : code,
+    return log_explain(&folder, "read",
+                       code == EINVAL || (code == ENOMEM && has_address_space(&folder)) ? MDB_INVALID : code,
                        error);
 }
 
-enum {
-    LEAST_CHECK_MS = 3000,
-    BYTES_A_MS = 20000,
-};
+static const struct child_job checking = {"canond: checking", check};
+
+/* Every program that opens a store can thus check one. glibc gives constructors the arguments of main. */
+__attribute__((constructor)) static void check_if_started_for_that(int argc, char **argv)
+{
+    child_serve(&checking, argc, argv);
+}
 
 canond_status log_verify(const struct directory *folder, canond_error *error)
 {
     struct stat file;
     if (fstatat(folder->descriptor, LOG_FILE, &file, 0) != 0)
         return log_explain(folder, "read", errno, error);
-    canond_status status = CANOND_STOPPED;
-    /* A child that inherits a lock from another thread never ends, so one that is overdue is started again,
-     * with twice the time in case the disk is only slow. */
-    bool ended = file.st_size == 0;
-    for (uint64_t limit = LEAST_CHECK_MS + (uint64_t)file.st_size / BYTES_A_MS; !ended; limit *= 2) {
+    if (file.st_size > 0) {
         struct child child;
-        if (!child_start(&child, check, (void *)folder, error))
+        if (!child_spawn(&child, &checking, folder->path, error))
             return CANOND_INVALID;
-        ended = child_ends_within(&child, limit);
-        status = child_cancel(&child, error);
+        canond_status status = child_finish(&child, error);
+        if (status != CANOND_STOPPED)
+            return status;
     }
-    if (status != CANOND_STOPPED)
-        return status;
     return error_status(error, CANOND_DAMAGED,
                         "%s/" LOG_FILE " is damaged: it is truncated, or pages are garbled", folder->path);
 }

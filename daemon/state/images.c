@@ -69,7 +69,8 @@ static bool write_image(const struct state_dictionary *dictionary, const struct 
     return image_write(folder, label, dictionary->engine, error);
 }
 
-static canond_status write_as_child(void *context, canond_error *error)
+/* Nothing here may allocate: see child_fork. */
+static canond_status write_as_child(const void *context, canond_error *error)
 {
     const struct state_dictionary *dictionary = context;
     (void)setpriority(PRIO_PROCESS, 0, CHILD_NICENESS);
@@ -104,7 +105,7 @@ void images_refresh(struct state *state)
         (*each)->image_size = memory_of(*each);
         state->imaged_bytes = (*each)->tail_bytes;
         (*each)->tail_bytes = 0; /* after a failure too, so that the next try waits */
-        if (!child_start(&state->imaging, write_as_child, *each, &error))
+        if (!child_fork(&state->imaging, write_as_child, *each, &error))
             report_failure(state, &error);
         return;
     }

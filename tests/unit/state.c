@@ -116,13 +116,18 @@ Test(state, a_folder_left_in_a_long_restore_opens_empty)
     close_shard(state);
 }
 
+static void commit_until_an_image_exists(struct state *state)
+{
+    for (int64_t position = 0; access(scratch_path("shard/0.image"), F_OK) != 0; usleep(500))
+        commit(state, position++);
+}
+
 Test(state, a_first_fill_gets_its_image_while_commits_go_on)
 {
     struct state *state = open_shard("shard", 1);
     uint64_t strings = 20; /* their facts are a tiny share of the engine's memory */
     learn_new(state, (int)strings);
-    for (int64_t position = 0; access(scratch_path("shard/0.image"), F_OK) != 0; usleep(500))
-        commit(state, position++);
+    commit_until_an_image_exists(state);
     learn_new(state, 5);
     strings += 5;
     commit(state, INT32_MAX);
@@ -130,6 +135,40 @@ Test(state, a_first_fill_gets_its_image_while_commits_go_on)
     state = open_shard("shard", 0);
     cr_assert_eq(strings_in(state), strings);
     close_shard(state);
+}
+
+int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
+                                              void (*)(const volatile void *)) __attribute__((weak));
+
+static pid_t own_process;
+
+static void die_if_forked(const volatile void *block)
+{
+    (void)block;
+    if (getpid() != own_process)
+        _exit(1);
+}
+
+static void die_if_forked_sized(const volatile void *block, size_t size)
+{
+    (void)size;
+    die_if_forked(block);
+}
+
+/* Another thread may hold the allocator's lock at a fork, and the child would then wait for ever. */
+Test(state, no_forked_child_calls_the_allocator)
+{
+    if (!__sanitizer_install_malloc_and_free_hooks)
+        cr_skip_test("it takes AddressSanitizer's hooks");
+    own_process = getpid();
+    cr_assert(__sanitizer_install_malloc_and_free_hooks(die_if_forked_sized, die_if_forked));
+    close_shard(open_shard("shard", 0));
+    struct state *beside = open_shard("beside", 0); /* for its thread */
+    struct state *state = open_shard("shard", 1);
+    learn_new(state, 20);
+    commit_until_an_image_exists(state);
+    close_shard(state);
+    close_shard(beside);
 }
 
 static void limit_files_to(rlim_t bytes)
