@@ -1,9 +1,9 @@
 /* canond review: a link to the review page, which it serves itself where no daemon does. */
 #include "connectors/error.h"
 #include "daemon/cli/target.h"
-#include "daemon/client/folder.h"
 #include "daemon/client/link.h"
 #include "daemon/http/server.h"
+#include "daemon/pipeline/standalone.h"
 #include "daemon/service/log.h"
 
 #include <signal.h>
@@ -37,19 +37,11 @@ static bool print_link(const struct client_options *options, canond_error *error
     return printed;
 }
 
-static bool serve_until_stopped(const char *path, const struct host *host, uint64_t port,
-                                const sigset_t *stops, canond_error *error)
+static bool serve_until_stopped(const struct config *config, const struct host *host, const sigset_t *stops,
+                                canond_error *error)
 {
-    struct config *defaults =
-        config_parse("review", bytes_of("{name: review, state: ., http: {listen: '127.0.0.1:1'}}"), error);
-    if (!defaults)
-        return false;
-    struct config config = *defaults;
-    config.state = path;
-    config.http.port = port;
-    config.http.listen = "that port";
-    config.http.advertise = NULL;
-    struct http_server *server = http_server_start(&config, host, error);
+    const char *path = config->state;
+    struct http_server *server = http_server_start(config, host, error);
     struct doorplate_text token_file;
     snprintf(token_file.text, sizeof token_file.text, "%s/token", path);
     bool serving =
@@ -63,21 +55,7 @@ static bool serve_until_stopped(const char *path, const struct host *host, uint6
         fprintf(stderr, "\nTo apply your decisions to a file: canond lookup --state %s < FILE\n", path);
     }
     http_server_stop(server);
-    config_free(defaults);
     return serving;
-}
-
-static bool open_dictionaries(struct state *state, const char *path, canond_error *error)
-{
-    struct state_dictionary *dictionary;
-    for (size_t i = 0; state_stored_name(state, i); i++) {
-        struct state_dictionary_options options = {.name = state_stored_name(state, i), .existing = true};
-        if (state_dictionary_open(state, &options, &dictionary, error) != CANOND_OK)
-            return false;
-    }
-    return state_stored_name(state, 0) ||
-           error_set(error, "%s holds no dictionary yet: fill it with `canond clean --state %s FILE`", path,
-                     path);
 }
 
 static bool serve_folder(const char *path, uint64_t port, canond_error *error)
@@ -91,18 +69,22 @@ static bool serve_folder(const char *path, uint64_t port, canond_error *error)
     pthread_sigmask(SIG_BLOCK, &stops, NULL);
     log_configure(LOG_LEVEL_WARNING, false);
 
-    struct state *state;
     if (access(path, F_OK) != 0)
         return error_set(error, "cannot open the state folder %s: %m", path);
-    if (state_open(&(struct state_options){.folder = path, .access = STATE_WRITE}, &state, error) !=
-        CANOND_OK)
+    struct config *defaults =
+        config_parse("review", bytes_of("{name: review, state: ., http: {listen: '127.0.0.1:1'}}"), error);
+    if (!defaults)
         return false;
-    struct folder *folder = NULL;
-    bool served = open_dictionaries(state, path, error) &&
-                  ((folder = folder_new(state, "review")) || error_set(error, "out of memory")) &&
-                  serve_until_stopped(path, folder_host(folder), port, &stops, error);
-    folder_free(folder);
-    return state_close(state, served ? error : &(canond_error){0}) && served;
+    struct config config = *defaults;
+    config.state = path;
+    config.http.port = port;
+    config.http.listen = "that port";
+    config.http.advertise = NULL;
+    struct standalone *standalone = standalone_open(&config, error);
+    bool served = standalone && serve_until_stopped(&config, standalone_host(standalone), &stops, error);
+    bool saved = standalone_close(standalone, served ? error : &(canond_error){0});
+    config_free(defaults);
+    return served && saved;
 }
 
 static int run_review(const struct arguments *arguments)

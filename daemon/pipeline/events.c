@@ -8,16 +8,16 @@ struct entry {
     unsigned dictionary;
 };
 
-void event_log_add(void *context, const canond_event *event)
+void event_log_add(void *context, unsigned dictionary, const canond_event *event)
 {
-    const struct event_source *source = context;
-    mirror_note(source->log->mirror, source->dictionary, event);
+    struct event_log *log = context;
+    mirror_note(log->mirror, dictionary, event);
     if (event->kind == CANOND_EVENT_JOINED || event->kind == CANOND_EVENT_MOVED)
         return; /* the output record, or the merge, says it all */
-    struct entry entry = {*event, source->dictionary};
+    struct entry entry = {*event, dictionary};
     if (event->kind != CANOND_EVENT_SPLIT)
         entry.event.string.size = 0; /* above all, erased text must reach no topic */
-    struct buffer *entries = &source->log->entries;
+    struct buffer *entries = &log->entries;
     buffer_append(entries, &entry, sizeof entry);
     buffer_append_bytes(entries, entry.event.scope);
     buffer_append_bytes(entries, entry.event.string);

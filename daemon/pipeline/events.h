@@ -11,13 +11,8 @@ struct event_log {
     struct mirror *mirror; /* hears of each event too; may be NULL */
 };
 
-struct event_source {
-    struct event_log *log;
-    unsigned dictionary;
-};
-
-/* The engine's on_event, with an event_source. */
-void event_log_add(void *source, const canond_event *event);
+/* For event_relay.hear. */
+void event_log_add(void *context, unsigned dictionary, const canond_event *event);
 /* Reads the entry at `*cursor`, which starts at 0. The event's text is borrowed from the log. */
 bool event_log_next(const struct event_log *log, size_t *cursor, unsigned *dictionary, canond_event *event);
 void event_log_free(struct event_log *log);

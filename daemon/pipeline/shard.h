@@ -3,16 +3,12 @@
 #define CANOND_PIPELINE_SHARD_H
 
 #include "daemon/pipeline/changes.h"
+#include "daemon/pipeline/dictionaries.h"
 #include "daemon/pipeline/events.h"
 #include "daemon/pipeline/instance.h"
 #include "daemon/pipeline/marker.h"
 
 #include <limits.h>
-
-struct shard_dictionary {
-    struct state_dictionary *stored;
-    struct event_source events;
-};
 
 struct shard {
     struct pipeline *pipeline;
@@ -32,7 +28,7 @@ struct shard {
 
     /* The rest belongs to its thread. */
     struct state *state;
-    struct shard_dictionary dictionaries[STATE_MAX_DICTIONARIES];
+    struct event_relay relay;
     struct event_log events; /* since the last commit */
     uint64_t identity;       /* of its changelog; 0 if it knows none */
     bool marked;             /* `marker` has been read from the changelog, or committed to it */
@@ -58,7 +54,7 @@ void shard_watch_store(struct shard *shard);
 /* Needs the state's lock. */
 static inline canond_dictionary *shard_engine(const struct shard *shard, size_t dictionary)
 {
-    return state_engine(shard->dictionaries[dictionary].stored);
+    return state_engine(state_dictionary_at(shard->state, dictionary));
 }
 
 static inline bool shard_should_write(const struct shard *shard)

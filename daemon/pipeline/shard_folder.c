@@ -1,5 +1,4 @@
 /* A shard's state folder. */
-#include "daemon/pipeline/dictionaries.h"
 #include "daemon/pipeline/shard.h"
 #include "daemon/service/health.h"
 #include "daemon/service/log.h"
@@ -24,22 +23,6 @@ void shard_init(struct shard *shard, struct pipeline *pipeline, unsigned number)
     }
 }
 
-static canond_status open_dictionaries(struct shard *shard, canond_error *error)
-{
-    const struct config *config = shard->pipeline->config;
-    canond_status status = CANOND_OK;
-    for (unsigned i = 0; status == CANOND_OK && i < config->dictionary_count; i++) {
-        struct shard_dictionary *dictionary = &shard->dictionaries[i];
-        struct state_dictionary_options options = dictionary_options(&config->dictionaries[i]);
-        dictionary->events = (struct event_source){&shard->events, i};
-        options.engine.transactional = true;
-        options.engine.on_event = event_log_add;
-        options.engine.event_context = &dictionary->events;
-        status = state_dictionary_open(shard->state, &options, &dictionary->stored, error);
-    }
-    return status;
-}
-
 canond_status shard_open(struct shard *shard, const char *folder, bool discard, canond_error *error)
 {
     struct state_options options = {
@@ -54,7 +37,8 @@ canond_status shard_open(struct shard *shard, const char *folder, bool discard, 
         shard->state = NULL;
         return status;
     }
-    status = open_dictionaries(shard, error);
+    shard->relay = (struct event_relay){.hear = event_log_add, .context = &shard->events};
+    status = dictionaries_open(shard->state, shard->pipeline->config, &shard->relay, error);
     if (status != CANOND_OK) {
         shard_close(shard, &(canond_error){0});
         return status;

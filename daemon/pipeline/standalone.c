@@ -11,16 +11,13 @@ struct standalone {
     struct state *state;
     struct folder *folder;
     struct mirror *mirror;
-    struct event_source {
-        struct standalone *standalone;
-        size_t dictionary;
-    } sources[STATE_MAX_DICTIONARIES];
+    struct event_relay relay;
 };
 
-static void on_event(void *context, const canond_event *event)
+static void tell_mirror(void *context, unsigned dictionary, const canond_event *event)
 {
-    const struct event_source *source = context;
-    mirror_note(source->standalone->mirror, source->dictionary, event);
+    const struct standalone *standalone = context;
+    mirror_note(standalone->mirror, dictionary, event);
 }
 
 static bool start_mirror(struct standalone *standalone, const struct config *config, canond_error *error)
@@ -32,27 +29,6 @@ static bool start_mirror(struct standalone *standalone, const struct config *con
     return standalone->mirror != NULL;
 }
 
-static bool open_dictionaries(struct standalone *standalone, const struct config *config, canond_error *error)
-{
-    struct state *state = standalone->state;
-    size_t count = config->dictionary_count;
-    while (config->dictionary_count == 0 && state_stored_name(state, count))
-        count++;
-    for (size_t i = 0; i < count; i++) {
-        struct state_dictionary *dictionary;
-        struct state_dictionary_options options = {.name = state_stored_name(state, i)};
-        if (config->dictionary_count > 0)
-            options = dictionary_options(&config->dictionaries[i]);
-        standalone->sources[i] = (struct event_source){standalone, i};
-        options.engine.on_event = config->redis.url ? on_event : NULL;
-        options.engine.event_context = &standalone->sources[i];
-        if (state_dictionary_open(state, &options, &dictionary, error) != CANOND_OK)
-            return false;
-    }
-    return count > 0 || error_set(error, "the state folder %s holds no dictionary, and the config names none",
-                                  config->state);
-}
-
 struct standalone *standalone_open(const struct config *config, canond_error *error)
 {
     struct standalone *standalone = calloc(1, sizeof *standalone);
@@ -60,10 +36,12 @@ struct standalone *standalone_open(const struct config *config, canond_error *er
         error_set(error, "out of memory");
         return NULL;
     }
+    standalone->relay =
+        (struct event_relay){.hear = config->redis.url ? tell_mirror : NULL, .context = standalone};
     struct state_options options = {
         .folder = config->state, .access = STATE_WRITE, .notice = dictionary_notice};
     if (state_open(&options, &standalone->state, error) == CANOND_OK &&
-        open_dictionaries(standalone, config, error)) {
+        dictionaries_open(standalone->state, config, &standalone->relay, error) == CANOND_OK) {
         standalone->folder = folder_new(standalone->state, config->name);
         if (!standalone->folder)
             error_set(error, "out of memory");

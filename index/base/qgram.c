@@ -47,12 +47,3 @@ size_t qgram_split(const char *text, size_t size, unsigned q, uint64_t seed, uin
     }
     return count;
 }
-
-size_t qgram_overlap(const uint64_t *a, size_t a_count, const uint64_t *b, size_t b_count)
-{
-    size_t overlap = 0;
-    for (size_t i = 0; i < a_count; i++)
-        for (size_t j = 0; j < b_count; j++)
-            overlap += a[i] == b[j];
-    return overlap;
-}

@@ -19,7 +19,4 @@
  * Grams under different seeds are unrelated. */
 size_t qgram_split(const char *text, size_t size, unsigned q, uint64_t seed, uint64_t *grams);
 
-/* For one pair of short strings. Many strings are compared through inverse strings. */
-size_t qgram_overlap(const uint64_t *a, size_t a_count, const uint64_t *b, size_t b_count);
-
 #endif

@@ -45,7 +45,11 @@ static size_t overlap(const char *a, const char *b, unsigned q)
 {
     uint64_t left[QGRAM_ROOM(MAX_LENGTH)], right[QGRAM_ROOM(MAX_LENGTH)];
     size_t left_count = qgram_split(a, strlen(a), q, 0, left);
-    return qgram_overlap(left, left_count, right, qgram_split(b, strlen(b), q, 0, right));
+    size_t right_count = qgram_split(b, strlen(b), q, 0, right), shared = 0;
+    for (size_t i = 0; i < left_count; i++)
+        for (size_t j = 0; j < right_count; j++)
+            shared += left[i] == right[j];
+    return shared;
 }
 
 static const uint32_t *graph_of(uint32_t string)
