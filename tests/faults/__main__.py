@@ -17,9 +17,10 @@ from typing import Any
 
 from faults import kinds
 from faults.checker import check_exactly_once, check_identical
+from faults.cluster import Cluster
 from faults.load import Load
 from faults.rig import Rig
-from harness import Broker, Daemon, Kafka
+from harness import Daemon, Kafka
 from harness.daemon import pipeline_config
 
 NAME = "faults"
@@ -30,7 +31,9 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev faults", description=__doc__)
     parser.add_argument("--faults", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1, help="of the input and the faults; timing still varies")
-    parser.add_argument("--only", action="append", choices=sorted({kind.__name__ for kind in kinds.DECK}))
+    names = sorted({kind.__name__ for kind in kinds.DECK + kinds.CLUSTER_DECK})
+    parser.add_argument("--only", action="append", choices=names, metavar="KIND", help=", ".join(names))
+    parser.add_argument("--brokers", type=int, default=1, choices=(1, 3), help="3 adds the loss of leaders")
     parser.add_argument("--partitions", type=int, default=1, help="of the input")
     parser.add_argument("--shards", type=int, default=1, help="routed by tenant")
     parser.add_argument("--rate", type=int, default=2000, help="records a second")
@@ -47,19 +50,20 @@ def enter_mount_namespace() -> None:
 
 
 def deal(options: argparse.Namespace) -> Iterator[kinds.Fault]:
-    deck = [kind for kind in kinds.DECK if not options.only or kind.__name__ in options.only]
+    deck = kinds.DECK + (kinds.CLUSTER_DECK if options.brokers > 1 or options.only else [])
+    deck = [kind for kind in deck if not options.only or kind.__name__ in options.only]
     shuffler = random.Random(options.seed)
     while True:
         yield from shuffler.sample(deck, len(deck))
 
 
-def configure(name: str, broker: Broker, shards: int) -> dict[str, Any]:
+def configure(name: str, kafka: Kafka, shards: int) -> dict[str, Any]:
     timeouts = {
         "session_timeout": f"{kinds.SESSION_TIMEOUT * 1000:.0f}ms",
         "transaction_timeout": f"{kinds.TRANSACTION_TIMEOUT}s",
     }
     sharding = {"shards": shards, "scope": "tenant", "routing": {"by": "scope"}} if shards > 1 else {}
-    return pipeline_config(name, broker.address, kafka=timeouts, input={"topics": [f"{NAME}.in"]}, **sharding)
+    return pipeline_config(name, kafka.address, kafka=timeouts, input={"topics": [f"{NAME}.in"]}, **sharding)
 
 
 def inflict(rig: Rig, options: argparse.Namespace) -> None:
@@ -87,9 +91,9 @@ def inflict(rig: Rig, options: argparse.Namespace) -> None:
         kinds.stop_once_started(instance)
 
 
-def compare_with_calm_run(folder: Path, broker: Broker, kafka: Kafka) -> Iterator[str]:
+def compare_with_calm_run(folder: Path, kafka: Kafka) -> Iterator[str]:
     expected = sum(1 for _ in kafka.stream(f"{NAME}.out"))
-    with contextlib.closing(Daemon(folder, configure("calm", broker, 1)).start()) as calm:
+    with contextlib.closing(Daemon(folder, configure("calm", kafka, 1)).start()) as calm:
         sum(1 for _ in kafka.stream("calm.out", expected, alive=[calm]))
     for topic in ("out", "rejected", "events"):
         yield from check_identical(topic, kafka.stream(f"{NAME}.{topic}"), kafka.stream(f"calm.{topic}"))
@@ -97,20 +101,18 @@ def compare_with_calm_run(folder: Path, broker: Broker, kafka: Kafka) -> Iterato
 
 def run(options: argparse.Namespace, folder: Path) -> list[str]:
     with contextlib.ExitStack() as cleanup:
-        # A killed broker cannot come back until its own session has run out.
-        broker = Broker(folder / "broker", {"broker.session.timeout.ms": 3000, "log.retention.ms": -1})
-        cleanup.callback(broker.kill)
-        kafka = Kafka(broker.start().address)
+        cluster = Cluster(folder / "brokers", options.brokers, cleanup)
+        kafka = cluster.kafka
         for topic, partitions in (("in", options.partitions), ("out", options.partitions), ("rejected", 1)):
             kafka.create_topic(f"{NAME}.{topic}", partitions)
         with contextlib.closing(Load(kafka, NAME, options.partitions, options.rate, options.seed)) as load:
-            rig = Rig(folder, broker, configure(NAME, broker, options.shards), load, options.seed, cleanup)
+            rig = Rig(folder, cluster, configure(NAME, kafka, options.shards), load, options.seed, cleanup)
             inflict(rig, options)
         print(f"{options.faults} faults, {load.sent} records, {rig.refusals} refusals to start; checking", flush=True)
         topics = (kafka.stream(f"{NAME}.{topic}") for topic in ("in", "out", "rejected"))
         violations = list(check_exactly_once(*topics, by_tenant=options.shards > 1))
         if not violations and options.shards == options.partitions == 1:
-            violations += compare_with_calm_run(folder / "calm", broker, kafka)
+            violations += compare_with_calm_run(folder / "calm", kafka)
             print("compared byte for byte with a run without faults")
     return violations
 
@@ -127,7 +129,8 @@ def main() -> int:
         counts = Counter(violation.partition(":")[0] for violation in violations)
         print(*violations[:10], f"FAILED: {dict(counts)}", sep="\n")
         return 1
-    shutil.rmtree(folder / "broker" / "data" if options.logs else folder)
+    for finished in list(folder.glob("brokers/*/data")) if options.logs else [folder]:
+        shutil.rmtree(finished)
     print("PASSED: every record came out once, whole and in order")
     return 0
 

@@ -1,4 +1,4 @@
-"""The things that go wrong. Each returns with the broker and both instances started."""
+"""The things that go wrong. Each returns with the brokers and both instances started."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ import signal
 from collections.abc import Callable
 
 from faults.rig import Rig, ballast_of, remove
-from harness import Daemon
+from harness import Broker, Daemon
 
 SESSION_TIMEOUT = 1.5  # seconds
 TRANSACTION_TIMEOUT = 4
@@ -48,13 +48,52 @@ def stutter(rig: Rig, victim: Daemon) -> None:
     victim.signal(signal.SIGCONT)
 
 
+def take_down(rig: Rig, broker: Broker, end: Callable[[Broker], None]) -> None:
+    """Where there are other brokers, the stream must go on without it."""
+    end(broker)
+    if len(rig.cluster.brokers) == 1:
+        broker.start()
+        return
+    rig.run_for(0.5)
+    rig.catch_up()
+    broker.start()
+    rig.run_until(rig.cluster.is_in_sync, "the brokers to be in sync")
+
+
 def restart_broker(rig: Rig, _: Daemon) -> None:
-    rig.broker.restart()
+    take_down(rig, rig.random.choice(rig.cluster.brokers), Broker.stop)
 
 
 def kill_broker(rig: Rig, _: Daemon) -> None:
-    rig.broker.kill()
-    rig.broker.start()
+    take_down(rig, rig.random.choice(rig.cluster.brokers), Broker.kill)
+
+
+def leader_of_some_topic(rig: Rig) -> Broker:
+    name, shards = rig.config["name"], rig.config.get("shards")
+    changelog = f"{name}.changelog-{shards}" if shards else f"{name}.changelog"
+    return rig.cluster.leader_of(rig.random.choice([f"{name}.in", f"{name}.out", changelog]))
+
+
+def kill_leader(rig: Rig, _: Daemon) -> None:
+    take_down(rig, leader_of_some_topic(rig), Broker.kill)
+
+
+def kill_transaction_coordinator(rig: Rig, _: Daemon) -> None:
+    take_down(rig, rig.cluster.leader_of("__transaction_state"), Broker.kill)
+
+
+def kill_group_coordinator(rig: Rig, _: Daemon) -> None:
+    take_down(rig, rig.cluster.leader_of("__consumer_offsets"), Broker.kill)
+
+
+def freeze_leader(rig: Rig, _: Daemon) -> None:
+    """It wakes up deposed, perhaps with records that the new leader never got."""
+    leader = leader_of_some_topic(rig)
+    leader.signal(signal.SIGSTOP)
+    rig.run_for(rig.random.uniform(4, 8))
+    leader.signal(signal.SIGCONT)
+    rig.catch_up()
+    rig.run_until(rig.cluster.is_in_sync, "the brokers to be in sync")
 
 
 def wipe_state(rig: Rig, victim: Daemon) -> None:
@@ -135,3 +174,5 @@ DECK: list[Fault] = [
     *[freeze, corrupt_state] * 2,
     *[stutter, stop, restart_broker, kill_broker, wipe_state, stale_state, fill_disk],
 ]
+# Added where there are several brokers.
+CLUSTER_DECK: list[Fault] = [*[kill_leader, kill_transaction_coordinator, freeze_leader] * 2, kill_group_coordinator]

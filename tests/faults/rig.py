@@ -1,4 +1,4 @@
-"""A broker, two instances under a supervisor, and load."""
+"""Brokers, two instances under a supervisor, and load."""
 
 import contextlib
 import random
@@ -9,8 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from faults.cluster import Cluster
 from faults.load import Load
-from harness import Broker, Daemon, free_port
+from harness import Daemon, free_port
 from harness.waiting import PATIENCE
 
 DISK_SIZE = "512m"
@@ -27,9 +28,16 @@ def ballast_of(instance: Daemon) -> Path:
 
 class Rig:
     def __init__(
-        self, folder: Path, broker: Broker, config: dict[str, Any], load: Load, seed: int, cleanup: contextlib.ExitStack
+        self,
+        folder: Path,
+        cluster: Cluster,
+        config: dict[str, Any],
+        load: Load,
+        seed: int,
+        cleanup: contextlib.ExitStack,
     ) -> None:
-        self.broker, self.load = broker, load
+        self.cluster, self.load = cluster, load
+        self.config = config
         self.random = random.Random(seed)
         self.refusals = 0
         self.instances: list[Daemon] = []

@@ -1,4 +1,4 @@
-"""A one-node Apache Kafka on loopback, from the jars that ./dev fetches."""
+"""An Apache Kafka node on loopback, from the jars that ./dev fetches."""
 
 import shutil
 import subprocess
@@ -16,7 +16,6 @@ FULL_SPEED = ["-Xms1g", "-Xmx1g", "-XX:MaxGCPauseMillis=20"]
 
 SETTINGS = {
     "process.roles": "broker,controller",
-    "node.id": 1,
     "controller.listener.names": "CONTROLLER",
     "inter.broker.listener.name": "PLAINTEXT",
     "offsets.topic.replication.factor": 1,
@@ -42,7 +41,8 @@ def kafka_is_installed() -> bool:
 
 
 class Broker(Process):
-    """`listeners` maps more security protocols (SSL, SASL_PLAINTEXT, SASL_SSL) to their ports."""
+    """`listeners` maps more security protocols (SSL, SASL_PLAINTEXT, SASL_SSL) to their ports.
+    In a cluster, `controllers` has a port for every node, and `node` counts from 1."""
 
     def __init__(
         self,
@@ -53,17 +53,20 @@ class Broker(Process):
         listeners: Mapping[str, int] | None = None,
         format_options: Sequence[str] = (),
         jvm: Sequence[str] = tuple(QUICK_START),
+        node: int = 1,
+        controllers: Sequence[int] = (),
     ) -> None:
         super().__init__(folder / "broker.log")
         ports = {"PLAINTEXT": port or free_port(), **(listeners or {})}
         self.address = f"127.0.0.1:{ports['PLAINTEXT']}"
-        controller = f"127.0.0.1:{free_port()}"
+        voters = [f"127.0.0.1:{number}" for number in controllers or [free_port()]]
         advertised = ",".join(f"{protocol}://127.0.0.1:{number}" for protocol, number in ports.items())
         properties = {
             **SETTINGS,
             "log.dirs": folder / "data",
-            "controller.quorum.voters": f"1@{controller}",
-            "listeners": f"{advertised},CONTROLLER://{controller}",
+            "node.id": node,
+            "controller.quorum.voters": ",".join(f"{number}@{voter}" for number, voter in enumerate(voters, 1)),
+            "listeners": f"{advertised},CONTROLLER://{voters[node - 1]}",
             "advertised.listeners": advertised,
             "listener.security.protocol.map": ",".join(["CONTROLLER:PLAINTEXT", *(f"{p}:{p}" for p in ports)]),
             **(settings or {}),
@@ -76,8 +79,15 @@ class Broker(Process):
             done = subprocess.run([*JAVA, *QUICK_START, *storage, *format_options], stdout=log, stderr=log, check=False)
         assert done.returncode == 0, self.log
 
-    def start(self) -> "Broker":
+    def launch(self) -> None:
+        """Returns at once, since a node of a new cluster is not ready before the others run."""
         self.spawn(self._command)
+
+    def start(self) -> "Broker":
+        self.launch()
+        return self.wait_ready()
+
+    def wait_ready(self) -> "Broker":
         try:
             self.wait_log("Kafka Server started", timeout=180)
         except BaseException:

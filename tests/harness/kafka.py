@@ -76,7 +76,7 @@ class Kafka:
 
     def create_topic(self, topic: str, partitions: int = 1, config: Mapping[str, object] | None = None) -> str:
         settings = {key: str(value) for key, value in (config or {}).items()}
-        request = NewTopic(topic, partitions, 1, config=settings)
+        request = NewTopic(topic, partitions, config=settings)
         self.admin.create_topics([request], operation_timeout=PATIENCE)[topic].result()
         wait_until(lambda: self.partitions(topic), f"topic {topic}")
         return topic
