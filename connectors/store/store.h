@@ -3,6 +3,8 @@
  *   log    sequence, piece -> checksum, key, value      appended to; superseded facts are deleted
  *   keys   key -> sequence                              finds what a new fact supersedes
  *   head   format, identity, totals, and the caller's catalog
+ *
+ * Sequence and piece are big-endian, for LMDB's order. All else is in this machine's byte order.
  */
 #ifndef CANOND_STORE_H
 #define CANOND_STORE_H

@@ -1,4 +1,4 @@
-"""Fixtures of the end-to-end tests. docs/development.md lists them."""
+"""Fixtures of the end-to-end tests."""
 
 import contextlib
 import itertools
