@@ -11,7 +11,7 @@
 #define ONE_OBJECT_A_LINE " (JSON Lines has one whole object on each line)"
 
 struct reader {
-    struct record_field fields[2]; /* the second reads the extra as its scope, which may be a number */
+    struct record_field fields[2]; /* the second reads the extra */
     struct record_layout layout;
     record_batch *records;
     void *sink;
@@ -111,8 +111,7 @@ static bool start(struct table *table, canond_error *error)
         reader->unseen[reader->unseen_count++] = layout->extras[0];
     struct text_list paths = {layout->fields, layout->field_count};
     reader->fields[0] = (struct record_field){.paths = paths, .scope = layout->scope_field};
-    reader->fields[1] =
-        (struct record_field){.paths = paths, .name = "extra", .scope = layout->extras[0], .dictionary = 1};
+    reader->fields[1] = (struct record_field){.paths = {layout->extras, 1}, .name = "", .dictionary = 1};
     reader->layout =
         (struct record_layout){.fields = reader->fields, .field_count = layout->extra_count ? 2 : 1};
     reader->records = record_batch_new(&reader->layout, error);
@@ -205,7 +204,7 @@ static void gather_one_string_a_row(struct table *table)
             add_input(table, data ? record_batch_input(reader->records, record, 0) : (canond_input){0});
         if (table->layout.extra_count)
             table->extras[row] =
-                data ? record_batch_input(reader->records, record, 1).scope : (canond_bytes){0};
+                data ? record_batch_input(reader->records, record, 1).string : (canond_bytes){0};
         record += data;
     }
 }

@@ -1,6 +1,7 @@
 #include "daemon/cli/export_csv.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "connectors/error.h"
 #include "connectors/files/csv.h"
@@ -132,13 +133,28 @@ void export_csv_append(struct buffer *out, const struct item *item)
     }
 }
 
-bool export_csv_is_header(canond_bytes text)
+static uint32_t column_bit(const char *word, size_t size)
 {
-    const char *wanted = "kindscopestringcanonicalcluster";
-    for (size_t i = 0; i < text.size && *wanted; i++)
-        if (isalnum((unsigned char)text.data[i]) && tolower((unsigned char)text.data[i]) != *wanted++)
-            return false;
-    return !*wanted;
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (strlen(column_names[i]) == size && strncasecmp(word, column_names[i], size) == 0)
+            return 1U << i;
+    return 0;
+}
+
+/* Most of the names will do, so that an export which has lost a column is refused, not taken for a list. */
+bool export_csv_has_header(canond_bytes text)
+{
+    uint32_t named = 0;
+    for (size_t at = 0, word = 0; at < text.size; at++) {
+        if (isalnum((unsigned char)text.data[at]) || text.data[at] == '_')
+            continue;
+        named |= column_bit(text.data + word, at - word);
+        if (__builtin_popcount(named) > COLUMN_COUNT / 2)
+            return true;
+        named = text.data[at] == '\n' || text.data[at] == '\r' ? 0 : named;
+        word = at + 1;
+    }
+    return false;
 }
 
 void export_csv_layout(struct table_layout *layout)

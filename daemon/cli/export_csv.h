@@ -9,8 +9,8 @@
 void export_csv_append_header(struct buffer *out);
 void export_csv_append(struct buffer *out, const struct item *item);
 
-/* Whether the text starts with the header, even as a spreadsheet saves it again. */
-bool export_csv_is_header(canond_bytes text);
+/* Whether a line of the text is the header, even as a spreadsheet saves it again. */
+bool export_csv_has_header(canond_bytes text);
 /* Makes the export's columns the layout's extras. */
 void export_csv_layout(struct table_layout *layout);
 /* `cells` are one row's extras, from which the item borrows its text. */

@@ -13,7 +13,6 @@
 
 #define MOST_REFUSALS_SHOWN 20
 #define MOST_JSON_VALUES 64
-#define JSON_EXPORT_START "{\"kind\":"
 
 enum list_kind {
     LIST_MASTERS,
@@ -66,7 +65,9 @@ static bool read_json_item(struct importing *importing, canond_bytes line, struc
     *document = (struct json_document){0};
     return (json_parse(line, MOST_JSON_VALUES, document, error) &&
             item_read_json(document->root, item, error)) ||
-           error_set(error, "%s; for a list of your own, name the member with --field", error->message);
+           error_set(error,
+                     "%s; for a list of your own, name the member with --field, or give --format lines",
+                     error->message);
 }
 
 static bool read_item(struct importing *importing, const struct table_batch *batch, size_t row,
@@ -215,6 +216,15 @@ static bool import_batch(void *context, const struct table_batch *batch, canond_
                                        report_refusal, importing, error);
 }
 
+/* Spreadsheets give tab-separated files the ending .txt. */
+static bool starts_with_columns(canond_bytes text)
+{
+    size_t size = 0;
+    while (size < text.size && text.data[size] != '\n' && text.data[size] != '\r')
+        size++;
+    return bytes_hold_any(trim((canond_bytes){text.data, size}), 0, "\t", 1);
+}
+
 static bool choose_kind(const struct arguments *arguments, struct importing *importing, canond_error *error)
 {
     struct table_layout *layout = &importing->layout;
@@ -222,18 +232,23 @@ static bool choose_kind(const struct arguments *arguments, struct importing *imp
     if (!input_choose_format(arguments, importing->table, layout, error) ||
         !table_peek(importing->table, &text, error))
         return false;
+    bool named_lines = strcmp(argument_text(arguments, "format", ""), "lines") == 0;
     layout->header_must_be_named =
         true; /* or a bare list would lose its first entry, with no output to show it */
     if (layout->field_count) {
         layout->extras[0] = argument_text(arguments, "id", NULL);
         layout->extra_count = layout->extras[0] != NULL;
         layout->one_string_a_row = true;
-    } else if (export_csv_is_header(text)) {
-        importing->kind = LIST_CSV_EXPORT;
-        export_csv_layout(layout);
-    } else if (layout->format == TABLE_JSONL || bytes_start_with(text, JSON_EXPORT_START)) {
+    } else if (layout->format == TABLE_JSONL || (!named_lines && input_starts_like_json(text))) {
         importing->kind = LIST_JSON_ITEMS;
         layout->format = TABLE_LINES;
+    } else if (!named_lines && export_csv_has_header(text)) {
+        importing->kind = LIST_CSV_EXPORT;
+        export_csv_layout(layout);
+    } else if (!named_lines && layout->format == TABLE_LINES && starts_with_columns(text)) {
+        return error_set(
+            error, "%s: the first line holds a tab; choose a column with --field, or give --format lines",
+            table_name(importing->table));
     }
     return importing->kind == LIST_MASTERS || layout->scope.size == 0 ||
            error_set(error, "--scope does not go with an export, whose rows have their own");

@@ -50,7 +50,7 @@ int input_layout(const struct arguments *arguments, struct table_layout *layout)
 }
 
 /* An array is no JSON Lines, but that reader has the better words for it. */
-static bool starts_like_json(canond_bytes text)
+bool input_starts_like_json(canond_bytes text)
 {
     size_t at = 0;
     while (at < text.size && (text.data[at] == '[' || isspace((unsigned char)text.data[at])))
@@ -83,7 +83,7 @@ bool input_choose_format(const struct arguments *arguments, struct table *table,
         return true;
     if (!table_peek(table, &text, error))
         return false;
-    layout->format = starts_like_json(text) ? TABLE_JSONL : TABLE_CSV;
+    layout->format = input_starts_like_json(text) ? TABLE_JSONL : TABLE_CSV;
     return true;
 }
 

@@ -38,4 +38,6 @@ void input_warn(const struct table *table);
 /* Leaves the line open. */
 void input_print_summary(const struct table *table, const struct progress *progress);
 
+bool input_starts_like_json(canond_bytes text);
+
 #endif

@@ -214,6 +214,36 @@ def test_import_leaves_nothing_out_in_silence(canond, tmp_path):
     assert "one string" in canond(*command, "-f", "names[]", input='{"names":["A","B"]}', check=False).stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("id\tname\n1\tAcme\n", [], "holds a tab"),
+        ('{ "id": 1, "name": "Acme" }\n', [], "name the member with --field"),
+        ("kind,scope,canonical,cluster,reference,count,match,confidence,time_ms,master\n", [], 'no column "string"'),
+        ('{"id":1,"extra":"Acme"}\n{"id":2,"extra":null}\n', ["-f", "extra", "--id", "id"], "line 2"),
+        ("id,extra\n1,Acme\n2,\n", ["-f", "extra", "--id", "id"], "line 3"),
+    ],
+)
+def test_import_takes_no_table_for_lines_and_names_an_id_with_no_text(canond, tmp_path, text, options, cause):
+    done = canond("import", "--state", tmp_path, "-", *options, input=text, check=False)
+    assert done.returncode == 1 and cause in done.stderr
+    if not options:
+        assert canond("import", "--state", tmp_path, "-", "--format", "lines", input=text).returncode == 0
+
+
+def test_an_export_is_known_under_a_title_and_with_its_columns_or_members_moved(canond, clean, tmp_path):
+    clean("--state", tmp_path / "first", input="\n".join(NAMES))
+    exported = canond("export", "--state", tmp_path / "first").stdout
+    objects = map(json.loads, canond("export", "--state", tmp_path / "first", "--format", "jsonl").stdout.splitlines())
+    moved = {
+        "csv": "sep=;\nOur firms\n" + as_csv((row[::-1] for row in parse_csv(exported)), delimiter=";"),
+        "jsonl": "\n".join(json.dumps(each, sort_keys=True) for each in objects),
+    }
+    for name, text in moved.items():
+        canond("import", "--state", tmp_path / name, "--profile", "name", "-", input=text)
+        assert canond("export", "--state", tmp_path / name).stdout == exported
+
+
 def test_one_column_may_hold_unquoted_commas(clean):
     rows = parse_csv(clean("--field", "name", input="name\nAcme, Corp\nname\n").stdout)
     assert [row[:2] for row in rows] == [["name", "canonical"], ["Acme, Corp"] * 2, ["name"] * 2]
