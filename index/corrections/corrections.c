@@ -174,7 +174,7 @@ static void unmark(canond_dictionary *d, uint32_t cluster)
     }
     EACH_ITEM (const uint32_t, spelling, marked) {
         uint32_t form = spelling_at(d, *spelling)->form;
-        bool centre = spelling_at(d, cluster_at(d, cluster)->canonical)->form == form;
+        bool centre = cluster_centre(d, cluster) == form;
         form_set_margin(d, form, centre ? MARGIN_APART : MARGIN_JOINED + 50);
     }
 }

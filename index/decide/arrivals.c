@@ -50,7 +50,7 @@ void group_read(const canond_dictionary *d, struct group *group, struct arrival 
 static bool handle_group(canond_dictionary *d, struct group *group, enum view view, arrival_handler handle,
                          void *context)
 {
-    lookahead_note(d, group_fetch(d, group), group->count);
+    lookahead_note(d, group_fetch(d, group, view), group->count);
     EACH_ARRIVAL (arrival, group) {
         /* Earlier arrivals of the group may have added or erased it. */
         if (!pool_holds(&d->spellings, arrival->spelling) ||

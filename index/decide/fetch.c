@@ -25,32 +25,49 @@ static void prefetch_phrase(const canond_dictionary *d, const struct form *form)
     memory_prefetch(heap_at(&d->phrases, form->phrase) + form->size);
 }
 
-/* `slots` holds clusters, and is used up. */
+/* `slots` holds clusters, and then their canonical spellings. */
 static void fetch_canonical_forms(const canond_dictionary *d, uint32_t *slots, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         slots[i] = cluster_at(d, slots[i])->canonical;
         memory_prefetch(spelling_at(d, slots[i]));
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         prefetch_text(d, spelling_at(d, slots[i]));
-        if (!d->options.brief)
-            memory_prefetch(form_at(d, spelling_at(d, slots[i])->form));
-    }
 }
 
-/* `slots` holds spellings, and is used up. */
-static void fetch_around_spellings(const canond_dictionary *d, uint32_t *slots, size_t count)
+/* A full answer compares the phrases of a spelling and its canonical form, where they differ. */
+static void fetch_differing(const canond_dictionary *d, const uint32_t *spellings, const uint32_t *canonicals,
+                            size_t count)
 {
+    uint32_t forms[2 * GROUP_SIZE];
+    size_t differing = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct spelling *spelling = spelling_at(d, slots[i]);
+        forms[differing] = spelling_at(d, spellings[i])->form;
+        forms[differing + 1] = spelling_at(d, canonicals[i])->form;
+        differing += forms[differing] != forms[differing + 1] ? 2 : 0;
+    }
+    for (size_t i = 0; i < differing; i++)
+        memory_prefetch(form_at(d, forms[i]));
+    for (size_t i = 0; i < differing; i++)
+        prefetch_phrase(d, form_at(d, forms[i]));
+}
+
+static void fetch_around_spellings(const canond_dictionary *d, const uint32_t *spellings, size_t count,
+                                   enum view view)
+{
+    uint32_t slots[GROUP_SIZE];
+    for (size_t i = 0; i < count; i++) {
+        const struct spelling *spelling = spelling_at(d, spellings[i]);
         prefetch_text(d, spelling);
-        if (!d->options.brief || d->journal.recording)
-            memory_prefetch(form_at(d, spelling->form));
+        if (view == VIEW_LIVE && (d->journal.recording || !(spelling->count & (spelling->count + 1))))
+            memory_prefetch(form_at(d, spelling->form)); /* for the journal, or its weight is to double */
         slots[i] = spelling->cluster;
         memory_prefetch(cluster_at(d, slots[i]));
     }
     fetch_canonical_forms(d, slots, count);
+    if (!d->options.brief)
+        fetch_differing(d, spellings, slots, count);
 }
 
 /* `slots` holds forms, of which the first `joined` are to get a spelling, and is used up. */
@@ -139,7 +156,7 @@ static void fetch_for_new(canond_dictionary *d, struct group *group)
     fetch_around_forms(d, REGION_ITEMS(forms, uint32_t), REGION_COUNT(forms, uint32_t), count - formless);
 }
 
-size_t group_fetch(canond_dictionary *d, struct group *group)
+size_t group_fetch(canond_dictionary *d, struct group *group, enum view view)
 {
     EACH_ARRIVAL (arrival, group)
         slot_index_prefetch(&d->spelling_by_text, arrival->hash);
@@ -152,6 +169,6 @@ size_t group_fetch(canond_dictionary *d, struct group *group)
     }
     if (count < group->count)
         fetch_for_new(d, group);
-    fetch_around_spellings(d, known, count);
+    fetch_around_spellings(d, known, count, view);
     return group->count - count;
 }

@@ -7,6 +7,6 @@
 #include "index/decide/arrivals.h"
 
 /* Guesses each arrival's spelling, and reads those that have none. Returns how many those are. */
-size_t group_fetch(canond_dictionary *d, struct group *group);
+size_t group_fetch(canond_dictionary *d, struct group *group, enum view view);
 
 #endif

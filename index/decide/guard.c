@@ -23,11 +23,6 @@ struct comparison forms_compare(canond_dictionary *d, uint32_t form, uint32_t ot
     return d->matcher->compare(d->evidence, &a, &b, NULL);
 }
 
-static uint32_t centre_of(const canond_dictionary *d, uint32_t cluster)
-{
-    return spelling_at(d, cluster_at(d, cluster)->canonical)->form;
-}
-
 enum fit clusters_fit(canond_dictionary *d, uint32_t cluster, uint32_t other)
 {
     if (rule_between(d, cluster, other) ||
@@ -41,7 +36,8 @@ enum fit clusters_fit(canond_dictionary *d, uint32_t cluster, uint32_t other)
             if (form_contradicts(d, &phrase, member))
                 return FIT_CONTRADICTORY;
     }
-    bool distinct = forms_compare(d, centre_of(d, cluster), centre_of(d, other)).verdict == VERDICT_DISTINCT;
+    bool distinct =
+        forms_compare(d, cluster_centre(d, cluster), cluster_centre(d, other)).verdict == VERDICT_DISTINCT;
     return distinct ? FIT_DISTINCT : FIT_WELL;
 }
 
@@ -69,7 +65,8 @@ static enum standing by_members(const canond_dictionary *d, const struct questio
                                 struct contender *contender, bool *maybe_torn)
 {
     struct phrase nearest = form_phrase(d, form_at(d, contender->form));
-    bool all_compared = contender->compared == cluster_at(d, contender->cluster)->listed;
+    uint32_t itself = contender->cluster == question->cluster && form_at(d, question->form)->listed;
+    bool all_compared = contender->compared + itself == cluster_at(d, contender->cluster)->listed;
     EACH_LISTED_FORM (member, d, contender->cluster) {
         *maybe_torn |= form_at(d, member)->margin == MARGIN_TORN;
         if (all_compared || member == contender->form || member == question->form ||
@@ -87,7 +84,7 @@ static enum standing by_members(const canond_dictionary *d, const struct questio
 static enum standing by_centre(canond_dictionary *d, const struct question *question,
                                struct contender *contender)
 {
-    uint32_t centre = centre_of(d, contender->cluster);
+    uint32_t centre = cluster_centre(d, contender->cluster);
     if (centre == contender->form || centre == question->form || form_at(d, centre)->opaque)
         return STANDING_OPEN;
     struct side side = form_side(d, centre);

@@ -48,8 +48,7 @@ void string_count(canond_dictionary *d, uint32_t slot, uint64_t more)
     uint32_t weight = form_at(d, spelling->form)->weight;
     spelling_set_count(d, slot, count);
     canonical_challenge(d, slot);
-    if (revision_is_due(d, spelling->form, weight))
-        revise_form(d, slot);
+    revise_if_due(d, slot, weight);
 }
 
 /* Returns its spelling, or 0 if it is not to be learned. `*opened` gets the cluster that it opened. */
@@ -68,8 +67,8 @@ static uint32_t learn_new(canond_dictionary *d, struct arrival *arrival, uint32_
         revise_around(d, spelling, placement.survey);
         if (!arrival->reading.opaque)
             revise_unsettled(d, &arrival->reading.phrase, reading_probe(d, &arrival->reading));
-    } else if (placement.form && revision_is_due(d, placement.form, weight)) {
-        revise_form(d, spelling);
+    } else if (placement.form) {
+        revise_if_due(d, spelling, weight);
     }
     return spelling;
 }

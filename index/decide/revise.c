@@ -5,6 +5,9 @@
 #include "index/decide/workspace.h"
 
 #define MOST_DECISIONS 24
+#define RESTING_DOUBLINGS 4 /* of its weight, between two surveys of a form at rest */
+#define CLEAR_MARGIN 40
+#define CLOSE_DISTANCE (HORIZON / 4)
 #define CLUSTERS_TO_WAKE 3
 #define WAKING_DISTANCE (HORIZON * 3 / 4) /* further off, a form hardly changes another's plateau */
 
@@ -174,6 +177,34 @@ void revise_form(canond_dictionary *d, uint32_t spelling)
     struct agenda agenda = {{spelling}, 1};
     decide_again(d, spelling, &agenda, true);
     work_through(d, &agenda);
+}
+
+/* Whether nothing suggests that a new survey would move it: it had nothing in sight, or it joined clearly and
+ * still lies close to the canonical form, or to the founder if it is that itself. */
+static bool is_at_rest(canond_dictionary *d, uint32_t slot)
+{
+    const struct form *form = form_at(d, slot);
+    if (form->margin < MARGIN_JOINED)
+        return form->margin == MARGIN_APART;
+    if (form->margin < MARGIN_JOINED + CLEAR_MARGIN ||
+        (!form->listed && cluster_at(d, form->cluster)->listed < LISTED_BY_WEIGHT))
+        return false;
+    uint32_t mate = cluster_centre(d, form->cluster);
+    if (mate == slot)
+        mate = spelling_at(d, cluster_at(d, form->cluster)->founder)->form;
+    if (mate == slot)
+        return false;
+    struct comparison comparison = forms_compare(d, slot, mate);
+    return comparison.verdict == VERDICT_COMPATIBLE && comparison.distance < CLOSE_DISTANCE;
+}
+
+void revise_if_due(canond_dictionary *d, uint32_t spelling, uint32_t weight_before)
+{
+    uint32_t form = spelling_at(d, spelling)->form, weight = form_at(d, form)->weight;
+    if (weight < d->matcher->first_revision_weight || (weight ^ weight_before) <= weight_before)
+        return;
+    if ((31 - __builtin_clz(weight)) % RESTING_DOUBLINGS == 0 || !is_at_rest(d, form))
+        revise_form(d, spelling);
 }
 
 void revise_unsettled(canond_dictionary *d, const struct phrase *phrase, const struct probe *probe)

@@ -12,14 +12,7 @@ void revise_around(canond_dictionary *d, uint32_t spelling, const struct survey 
 void revise_unsettled(canond_dictionary *d, const struct phrase *phrase, const struct probe *probe);
 /* Decides the spelling's form again, and then the forms that it bears on. */
 void revise_form(canond_dictionary *d, uint32_t spelling);
-
-/* Whenever its weight passes a power of two; but only of sixteen if no other cluster was in sight of it. */
-static inline bool revision_is_due(const canond_dictionary *d, uint32_t form, uint32_t weight_before)
-{
-    uint32_t weight = form_at(d, form)->weight;
-    if (weight < d->matcher->first_revision_weight || (weight ^ weight_before) <= weight_before)
-        return false;
-    return form_at(d, form)->margin != MARGIN_APART || (31 - __builtin_clz(weight)) % 4 == 0;
-}
+/* Does so if that is due, now that the form's weight has risen. */
+void revise_if_due(canond_dictionary *d, uint32_t spelling, uint32_t weight_before);
 
 #endif

@@ -52,6 +52,12 @@ static inline uint32_t form_after(const canond_dictionary *d, uint32_t slot)
 #define EACH_SPELLING(slot, d, form) \
     for (uint32_t slot = form_at(d, form)->first_spelling; slot; slot = spelling_at(d, slot)->next)
 
+/* The form of its canonical spelling. */
+static inline uint32_t cluster_centre(const canond_dictionary *d, uint32_t cluster)
+{
+    return spelling_at(d, cluster_at(d, cluster)->canonical)->form;
+}
+
 /* Heavier first, then by what every replica agrees on. Negative if `a` comes first. */
 int form_order(const canond_dictionary *d, uint32_t a, uint32_t b);
 
