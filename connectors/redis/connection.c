@@ -1,6 +1,5 @@
 #include "connectors/redis/connection.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <sys/time.h>
@@ -8,27 +7,25 @@
 #include "connectors/error.h"
 
 #define MAX_DIAL_MS 2000
-#define MAX_ARGUMENTS 12
+
+static inline void append_length(struct buffer *out, char kind, size_t length)
+{
+    buffer_append_byte(out, kind);
+    buffer_append_decimal(out, length);
+    buffer_append_text(out, "\r\n");
+}
 
 /* Not redisAppendCommandArgv: a batch is made while another is under way, and outlives a broken connection.
- */
+ * Nor redisFormatSdsCommandArgv, which costs as much as all the rest of writing a key. */
 void redis_batch_add(struct redis_batch *batch, const canond_bytes *arguments, size_t count)
 {
-    const char *words[MAX_ARGUMENTS];
-    size_t sizes[MAX_ARGUMENTS];
-    assert(count <= MAX_ARGUMENTS);
+    append_length(&batch->bytes, '*', count);
     for (size_t i = 0; i < count; i++) {
-        words[i] = arguments[i].size ? arguments[i].data : "";
-        sizes[i] = arguments[i].size;
+        append_length(&batch->bytes, '$', arguments[i].size);
+        buffer_append_bytes(&batch->bytes, arguments[i]);
+        buffer_append_text(&batch->bytes, "\r\n");
     }
-    sds command;
-    long long size = redisFormatSdsCommandArgv(&command, (int)count, words, sizes);
     batch->count++;
-    batch->bytes.failed |= size < 0;
-    if (size < 0)
-        return;
-    buffer_append(&batch->bytes, command, (size_t)size);
-    redisFreeSdsCommand(command);
 }
 
 void redis_batch_clear(struct redis_batch *batch)
