@@ -13,7 +13,6 @@ int target_run(const struct arguments *arguments, enum target_use use, target_wo
         .dictionary = argument_text(arguments, "dictionary", NULL),
         .profile = argument_text(arguments, "profile", NULL),
         .write = use != TARGET_READ,
-        .few_lookups = arguments->operand_count > 0,
         .create = use == TARGET_CREATE,
         .notice = command_notice,
     };

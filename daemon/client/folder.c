@@ -32,6 +32,12 @@ static void unlock(void *context, unsigned shard, unsigned dictionary)
     state_unlock(((struct folder *)context)->state);
 }
 
+static void yield(void *context, unsigned shard)
+{
+    unlock(context, shard, 0);
+    lock(context, shard, 0);
+}
+
 static canond_status apply(void *context, unsigned shard, unsigned dictionary, host_change change,
                            void *change_context, canond_error *error)
 {
@@ -70,7 +76,8 @@ struct folder *folder_new(struct state *state, const char *name)
                                  .shard = describe,
                                  .lock = lock,
                                  .unlock = unlock,
-                                 .change = apply};
+                                 .change = apply,
+                                 .yield = yield};
     return folder;
 }
 

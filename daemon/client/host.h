@@ -43,6 +43,8 @@ struct host {
      * doubt, as `error` says. */
     canond_status (*change)(void *context, unsigned shard, unsigned dictionary, host_change change,
                             void *change_context, canond_error *error);
+    /* For a long change, between two calls of the engine: lets in the readers that wait. */
+    void (*yield)(void *context, unsigned shard);
 };
 
 #endif

@@ -156,9 +156,8 @@ const struct json *json_next(const struct json *value)
 
 const struct json *json_member(const struct json *object, const char *key)
 {
-    canond_bytes wanted = bytes_of(key);
     for (const struct json *member = json_first(object); member; member = json_next(member))
-        if (bytes_equal(member->key, wanted))
+        if (bytes_are(member->key, key))
             return member->type == JSON_NULL ? NULL : member;
     return NULL;
 }

@@ -11,7 +11,8 @@
 
 static inline bool bytes_are(canond_bytes bytes, const char *text)
 {
-    return bytes_equal(bytes, bytes_of(text));
+    /* Most comparisons end at the first byte. */
+    return bytes.size ? *bytes.data == *text && bytes_equal(bytes, bytes_of(text)) : !*text;
 }
 
 enum json_type {

@@ -9,6 +9,7 @@
 enum {
     LOOKUP_SLICE = 256,
     EXPORT_SLICE = 1024,
+    IMPORT_SLICE = 256,
 };
 
 struct site site_of(struct site site, const canond_input *input)
@@ -236,8 +237,6 @@ static canond_status import_item(canond_dictionary *dictionary, struct item item
     }
 }
 
-#define MASTER_RUN 256
-
 struct importing {
     struct site site;
     const struct item *items;
@@ -259,9 +258,9 @@ static canond_status import_next(struct importing *importing, canond_dictionary 
                                  canond_error *error)
 {
     const struct item *items = importing->items + importing->done;
-    canond_master masters[MASTER_RUN];
+    canond_master masters[IMPORT_SLICE];
     size_t run = 0;
-    for (; run < MASTER_RUN && importing->done + run < importing->count && items[run].kind == ITEM_MASTER;
+    for (; run < IMPORT_SLICE && importing->done + run < importing->count && items[run].kind == ITEM_MASTER;
          run++)
         masters[run] = items[run].master;
     if (run) {
@@ -283,8 +282,13 @@ static canond_status import_next(struct importing *importing, canond_dictionary 
 static canond_status import_items(void *context, canond_dictionary *dictionary, canond_error *error)
 {
     struct importing *importing = context;
+    struct site site = importing->site;
     importing->refusals.size = importing->done = 0;
-    while (importing->done < importing->count) {
+    for (size_t yielded_at = 0; importing->done < importing->count;) {
+        if (importing->done - yielded_at >= IMPORT_SLICE) {
+            site.host->yield(site.host->context, site.shard);
+            yielded_at = importing->done;
+        }
         canond_status status = import_next(importing, dictionary, error);
         if (status != CANOND_OK)
             return status;

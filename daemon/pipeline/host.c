@@ -59,6 +59,13 @@ static canond_status change(void *context, unsigned number, unsigned dictionary,
     return change_submit(&((struct pipeline *)context)->shards[number], &request);
 }
 
+static void yield(void *context, unsigned number)
+{
+    struct state *state = ((struct pipeline *)context)->shards[number].state;
+    state_unlock(state);
+    state_lock(state);
+}
+
 bool host_init(struct pipeline *pipeline)
 {
     const struct config *config = pipeline->config;
@@ -76,6 +83,7 @@ bool host_init(struct pipeline *pipeline)
         .lock = lock,
         .unlock = unlock,
         .change = change,
+        .yield = yield,
     };
     return names != NULL;
 }
