@@ -16,7 +16,7 @@ static inline void append_length(struct buffer *out, char kind, size_t length)
 }
 
 /* Not redisAppendCommandArgv: a batch is made while another is under way, and outlives a broken connection.
- * Nor redisFormatSdsCommandArgv, which costs as much as all the rest of writing a key. */
+ * Nor redisFormatSdsCommandArgv, which took a quarter of the mirror's time. */
 void redis_batch_add(struct redis_batch *batch, const canond_bytes *arguments, size_t count)
 {
     append_length(&batch->bytes, '*', count);

@@ -60,14 +60,14 @@ class Bench:
         """The build of tests/bench/NAME.c."""
         return BINARY.parent / f"bench_{name}"
 
-    def measure(self, *command: object) -> Usage:
+    def measure(self, *command: object, stdin: Path | None = None) -> Usage:
         """Runs a command to its end. Its output stays in a file until the benchmark is over."""
         output, errors, peak = (self.folder / unique_name(kind) for kind in ("output", "errors", "peak"))
         # A child of this process would inherit its peak memory, so time(1) stands between.
         timed = ["/usr/bin/time", "-f", "%M", "-o", str(peak), *map(str, command)]
-        with output.open("wb") as out, errors.open("wb") as err:
+        with output.open("wb") as out, errors.open("wb") as err, open(stdin or os.devnull, "rb") as source:
             start = time.perf_counter()
-            with subprocess.Popen(timed, stdin=subprocess.DEVNULL, stdout=out, stderr=err) as child:
+            with subprocess.Popen(timed, stdin=source, stdout=out, stderr=err) as child:
                 _, status, used = os.wait4(child.pid, 0)
             wall = time.perf_counter() - start
         if status:
