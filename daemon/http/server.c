@@ -7,6 +7,7 @@
 #include "daemon/client/wire.h"
 #include "daemon/http/errands.h"
 #include "daemon/http/listener.h"
+#include "daemon/http/promptness.h"
 #include "daemon/http/reply.h"
 #include "daemon/http/routes.h"
 #include "daemon/service/log.h"
@@ -32,6 +33,7 @@ struct http_server {
     uint64_t max_body_bytes;
     uint64_t body_bytes;
     struct errands errands;
+    bool has_served;
 };
 
 /* What is kept between the calls that libmicrohttpd makes for one request. */
@@ -112,6 +114,9 @@ static bool announces_too_much(struct MHD_Connection *connection, uint64_t most)
 static enum MHD_Result begin(struct http_server *server, struct MHD_Connection *connection,
                              const char *method, const char *path, void **kept)
 {
+    if (!server->has_served) /* the thread is libmicrohttpd's, so this is the first chance */
+        thread_ask_for_short_turns();
+    server->has_served = true;
     metrics_add(METRIC_HTTP_REQUESTS, 1);
     struct exchange *exchange = *kept = calloc(1, sizeof *exchange);
     if (!exchange || !(exchange->request.json = yajl_gen_alloc(NULL)))
