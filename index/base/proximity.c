@@ -10,12 +10,12 @@ void proximity_accumulate(uint32_t *size, unsigned top)
 struct plateau proximity_widest_plateau(const uint32_t *size, unsigned low, unsigned high)
 {
     struct plateau widest = {high, high};
-    unsigned run_high = high;
-    for (unsigned overlap = high; overlap > low; overlap--) {
-        if (size[overlap - 1] != size[overlap])
-            run_high = overlap - 1;
-        else if (run_high - (overlap - 1) > widest.high - widest.low)
-            widest = (struct plateau){overlap - 1, run_high};
+    for (struct plateau run = {.low = high + 1}; run.low > low;) {
+        run.high = --run.low;
+        while (run.low > low && size[run.low - 1] == size[run.high])
+            run.low--;
+        if (run.high - run.low > widest.high - widest.low)
+            widest = run;
     }
     return widest;
 }

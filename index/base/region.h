@@ -37,6 +37,13 @@ static inline void memory_prefetch(const void *address)
     __asm__ volatile("");
 }
 
+static inline void memory_prefetch_all(const void *start, size_t size)
+{
+    size_t before = (uintptr_t)start % CACHE_LINE;
+    for (size_t at = 0; at < before + size; at += CACHE_LINE)
+        memory_prefetch((const char *)start + (at ? at - before : 0));
+}
+
 static inline struct region region_empty(struct memory *memory)
 {
     return (struct region){.memory = memory};
@@ -59,8 +66,8 @@ _Noreturn void memory_exhausted(struct memory *memory);
 /* Fetches the next `size` bytes that appending will give. */
 static inline void region_prefetch_room(const struct region *region, size_t size)
 {
-    for (size_t at = region->used; at < region->used + size && at < region->capacity; at += CACHE_LINE)
-        memory_prefetch(region->base + at);
+    if (size <= region->capacity - region->used)
+        memory_prefetch_all(region->base + region->used, size);
 }
 
 /* The new bytes are zero unless `used` was lowered before. */

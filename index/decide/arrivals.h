@@ -5,6 +5,7 @@
 #include "index/decide/survey.h"
 
 #define GROUP_SIZE 64
+#define USUAL_TEXT 48 /* bytes of a string or a phrase, for fetching room */
 
 struct arrival {
     const canond_input *input;

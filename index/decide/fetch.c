@@ -4,7 +4,6 @@
 #include "index/decide/workspace.h"
 
 #define MOST_FETCHED ((size_t)8 * GROUP_SIZE) /* forms: more would push each other out of the cache */
-#define USUAL_TEXT 48                         /* bytes */
 
 static uint32_t guess(const struct table *table, uint64_t hash)
 {

@@ -30,12 +30,26 @@ struct lookahead {
     struct group span[SPAN_GROUPS];
 };
 
+/* A group goes from one core's cache to the other's and back, a line at a time unless all are asked for. */
+static void prefetch_group(const canond_dictionary *d, const struct group *group, size_t count, size_t room)
+{
+    size_t used = offsetof(struct arrival, reading.probe) + d->matcher->probe_size;
+    for (size_t i = 0; i < count; i++)
+        memory_prefetch_all(&group->arrivals[i], used);
+    memory_prefetch_all(group->room, room);
+}
+
 static void read_span(struct lookahead *lookahead)
 {
     for (size_t index; (index = atomic_fetch_add(&lookahead->claimed, 1)) < lookahead->groups;) {
         struct group *group = &lookahead->span[index];
         size_t left = lookahead->count - index * GROUP_SIZE;
-        group_start(group, lookahead->inputs + index * GROUP_SIZE, left < GROUP_SIZE ? left : GROUP_SIZE);
+        size_t count = left < GROUP_SIZE ? left : GROUP_SIZE;
+        const canond_input *inputs = lookahead->inputs + index * GROUP_SIZE;
+        for (size_t i = 0; i < count; i++)
+            memory_prefetch(inputs[i].string.data);
+        prefetch_group(lookahead->dictionary, group, count, count * USUAL_TEXT);
+        group_start(group, inputs, count);
         EACH_ARRIVAL (arrival, group) {
             group_read(lookahead->dictionary, group, arrival);
             if (arrival->usable && !arrival->reading.opaque)
@@ -127,11 +141,7 @@ struct group *lookahead_take(canond_dictionary *d)
     while (!atomic_load_explicit(&lookahead->ready[index], memory_order_acquire))
         sched_yield();
     struct group *group = &lookahead->span[index];
-    /* It is in the other core's cache. */
-    for (size_t at = 0; at < group->count * sizeof *group->arrivals; at += CACHE_LINE)
-        memory_prefetch((const char *)group->arrivals + at);
-    for (size_t at = 0; at < group->room_used; at += CACHE_LINE)
-        memory_prefetch(group->room + at);
+    prefetch_group(d, group, group->count, group->room_used);
     return group;
 }
 

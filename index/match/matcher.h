@@ -77,6 +77,7 @@ struct matcher {
     uint8_t (*parse)(const canond_profile *profile, canond_bytes text, struct phrase_builder *phrase);
     /* Pure and thread-safe. */
     void (*read)(const canond_profile *profile, const struct phrase *phrase, struct probe *probe);
+    size_t probe_size; /* the bytes at a probe's start that `read` uses */
     const char *(*role_name)(uint8_t role);
     /* Bits of enum part: what `canonical` adds to `phrase`, or changes. Pure. */
     uint32_t (*differs)(const struct phrase *phrase, const struct phrase *canonical);

@@ -133,6 +133,9 @@ struct canond_dictionary {
     canond_options options;
     const struct matcher *matcher;
     struct evidence *evidence;
+    /* Those above never change, and the thread that reads ahead uses them: keep what does change out of their
+     * cache lines. */
+    char apart[CACHE_LINE];
     struct refiled refiled;
 
     struct head head;

@@ -49,7 +49,8 @@ enum {
     PROBE_SKETCH,
     PROBE_STREET,
     PROBE_COUNT,
-    PROBE_TOWN
+    PROBE_TOWN,
+    PROBE_WORDS
 };
 
 /* keys.c */

@@ -60,6 +60,7 @@ static uint32_t attestation(struct evidence *evidence, const struct phrase *phra
 const struct matcher address_matcher = {
     .parse = address_parse,
     .read = address_read,
+    .probe_size = PROBE_WORDS * sizeof(uint64_t),
     .role_name = address_role_name,
     .differs = differs,
     .evidence_size = sizeof(struct evidence),

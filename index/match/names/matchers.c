@@ -120,11 +120,11 @@ static uint32_t attestation(struct evidence *evidence, const struct phrase *phra
     return least;
 }
 
-#define SHARED_MEMBERS                                                                            \
-    .read = read_probe, .role_name = role_name, .differs = differs,                               \
-    .evidence_size = sizeof(struct evidence), .evidence_init = evidence_init,                     \
-    .evidence_regions = names_evidence_regions, .prefetch = names_prefetch, .file = names_file,   \
-    .weigh = names_weigh, .search = names_search, .compare = compare, .contradicts = contradicts, \
+#define SHARED_MEMBERS                                                                                  \
+    .read = read_probe, .probe_size = sizeof(struct probe), .role_name = role_name, .differs = differs, \
+    .evidence_size = sizeof(struct evidence), .evidence_init = evidence_init,                           \
+    .evidence_regions = names_evidence_regions, .prefetch = names_prefetch, .file = names_file,         \
+    .weigh = names_weigh, .search = names_search, .compare = compare, .contradicts = contradicts,       \
     .misspells = misspells, .signature = signature, .attestation = attestation, .first_revision_weight = 2
 
 const struct matcher name_matcher = {
