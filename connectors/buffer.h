@@ -87,6 +87,12 @@ static inline canond_bytes bytes_of(const char *text)
     return (canond_bytes){text, text ? strlen(text) : 0};
 }
 
+static inline bool bytes_are(canond_bytes bytes, const char *text)
+{
+    /* Most comparisons end at the first byte. */
+    return bytes.size ? *bytes.data == *text && bytes_equal(bytes, bytes_of(text)) : !*text;
+}
+
 /* Whether `text` has a byte below `least` (at most 128), or one of the ASCII `marks`. Eight bytes at a time.
  */
 static inline bool bytes_hold_any(canond_bytes text, uint8_t least, const char *marks, size_t mark_count)
@@ -110,6 +116,38 @@ static inline bool bytes_hold_any(canond_bytes text, uint8_t least, const char *
 static inline bool bytes_start_with(canond_bytes bytes, const char *start)
 {
     return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
+}
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static inline size_t bytes_mark_size(canond_bytes text)
+{
+    return bytes_start_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+}
+
+static inline canond_bytes bytes_after(canond_bytes bytes, size_t count)
+{
+    return count ? (canond_bytes){bytes.data + count, bytes.size - count} : bytes;
+}
+
+/* As JSON has it. */
+static inline bool byte_is_space(char byte)
+{
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+static inline canond_bytes bytes_trim_end(canond_bytes text)
+{
+    while (text.size && byte_is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+static inline canond_bytes bytes_trim_start(canond_bytes text)
+{
+    while (text.size && byte_is_space(*text.data))
+        text = bytes_after(text, 1);
+    return text;
 }
 
 #endif

@@ -6,7 +6,6 @@
 #include "connectors/files/table.h"
 
 #define BATCH_ROWS 8192
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct row {
     canond_bytes text, ending;

@@ -1,13 +1,11 @@
 /* JSON Lines: each line is a record as the daemon takes it, and comes back as on the output topic. */
-#include <ctype.h>
 #include <stdlib.h>
-#include <yajl/yajl_tree.h>
 
 #include "connectors/error.h"
 #include "connectors/files/format.h"
+#include "connectors/files/path_check.h"
 #include "connectors/records/records.h"
 
-#define MOST_LISTED 300 /* bytes of member names in a message */
 #define ONE_OBJECT_A_LINE " (JSON Lines has one whole object on each line)"
 
 struct reader {
@@ -18,10 +16,7 @@ struct reader {
     struct buffer inputs;            /* of plain rows and records together */
     uint32_t inputs_end[BATCH_ROWS]; /* by row */
     size_t rows_written, records_written;
-    struct buffer first_record;
-    bool found;                               /* a string, in any record */
-    const char *unseen[TABLE_MAX_FIELDS + 2]; /* paths whose last key no record has mentioned */
-    size_t unseen_count;
+    struct path_check paths;
 };
 
 static void free_reader(void *context)
@@ -29,61 +24,8 @@ static void free_reader(void *context)
     struct reader *reader = context;
     record_batch_free(reader->records);
     buffer_free(&reader->inputs);
-    buffer_free(&reader->first_record);
+    path_check_free(&reader->paths);
     free(reader);
-}
-
-/* Appends the record's members to the message. Returns whether `name` is one. */
-static bool list_members(struct buffer *record, const char *name, canond_error *error)
-{
-    buffer_append_byte(record, '\0');
-    yajl_val object = record->failed ? NULL : yajl_tree_parse(record->data, NULL, 0);
-    bool listed = false;
-    for (size_t i = 0; YAJL_IS_OBJECT(object) && i < object->u.object.len; i++) {
-        const char *key = object->u.object.keys[i];
-        listed |= strcmp(key, name) == 0;
-        if (strlen(error->message) < MOST_LISTED)
-            error_set(error, "%s%s \"%.60s\"", error->message, i ? "," : "; the first record has", key);
-    }
-    yajl_tree_free(object);
-    for (char *letter = error->message; *letter; letter++)
-        *letter = iscntrl((unsigned char)*letter) ? ' ' : *letter;
-    return listed;
-}
-
-/* Says yes where it cannot tell, as for a key that JSON may escape. */
-static bool mentions_last_key(canond_bytes record, const char *path)
-{
-    const char *key = strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
-    size_t size = strcspn(key, "[");
-    for (size_t i = 0; i < size; i++)
-        if (!isalnum((unsigned char)key[i]) && !strchr("_- ", key[i]))
-            return true;
-    const char *end = record.data + record.size;
-    for (const char *at = record.data; size && (at = memmem(at, (size_t)(end - at), key, size)); at++)
-        if (at + size < end && at[size] == '"' && (at[-1] == '"' || at[-1] == '.'))
-            return true;
-    return size == 0;
-}
-
-static inline void note_record(struct reader *reader, canond_bytes record)
-{
-    if (reader->first_record.size == 0)
-        buffer_append_bytes(&reader->first_record, record);
-    for (size_t i = reader->unseen_count; i-- > 0;)
-        if (mentions_last_key(record, reader->unseen[i]))
-            reader->unseen[i] = reader->unseen[--reader->unseen_count];
-}
-
-/* A record may lack a member, so only the end of the file shows that a path is wrong. */
-static bool check_paths(struct table *table, canond_error *error)
-{
-    struct reader *reader = table->reader;
-    if (reader->first_record.size == 0 || (reader->found && reader->unseen_count == 0))
-        return true;
-    const char *path = reader->unseen_count ? reader->unseen[0] : table->layout.fields[0];
-    error_set(error, "%s: no record has text in \"%s\"", table_name(table), path);
-    return list_members(&reader->first_record, path, error) && reader->unseen_count == 0;
 }
 
 static bool start(struct table *table, canond_error *error)
@@ -103,12 +45,7 @@ static bool start(struct table *table, canond_error *error)
     reader = table->reader = calloc(1, sizeof *reader);
     if (!reader)
         return error_set(error, "out of memory");
-    memcpy(reader->unseen, layout->fields, sizeof layout->fields);
-    reader->unseen_count = layout->field_count;
-    if (layout->scope_field)
-        reader->unseen[reader->unseen_count++] = layout->scope_field;
-    if (layout->extra_count)
-        reader->unseen[reader->unseen_count++] = layout->extras[0];
+    path_check_begin(&reader->paths, layout);
     struct text_list paths = {layout->fields, layout->field_count};
     reader->fields[0] = (struct record_field){.paths = paths, .scope = layout->scope_field};
     reader->fields[1] = (struct record_field){.paths = {layout->extras, 1}, .name = "", .dictionary = 1};
@@ -125,14 +62,6 @@ static void begin_batch(struct table *table)
     reader->rows_written = reader->records_written = 0;
 }
 
-static size_t indent_of(canond_bytes text)
-{
-    size_t indent = 0;
-    while (indent < text.size && isspace((unsigned char)text.data[indent]))
-        indent++;
-    return indent;
-}
-
 static bool take_plain(struct table *table, canond_bytes text, size_t *size)
 {
     struct reader *reader = table->reader;
@@ -145,8 +74,8 @@ static bool take_plain(struct table *table, canond_bytes text, size_t *size)
                                                  .ending = {text.data + bare, *size - bare},
                                                  .line = table->line,
                                                  .kind = ROW_BARE};
-    reader->found = true;
-    note_record(reader, (canond_bytes){text.data, bare});
+    reader->paths.found = true;
+    path_check_note(&reader->paths, (canond_bytes){text.data, bare});
     return true;
 }
 
@@ -160,10 +89,10 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     if (taken != TAKE_DONE)
         return taken;
     row->kind = ROW_VERBATIM;
-    size_t indent = indent_of(row->text);
-    if (indent == row->text.size)
+    canond_bytes record = bytes_trim_start(row->text);
+    if (record.size == 0)
         return TAKE_DONE;
-    if (row->text.data[indent] != '{') {
+    if (*record.data != '{') {
         error_set(error, "not a JSON object" ONE_OBJECT_A_LINE);
         return table_refuse(table, error);
     }
@@ -172,7 +101,7 @@ static enum take take(struct table *table, canond_bytes text, size_t *size, cano
     enum record_status status = record_batch_add(reader->records, row->text, 0, &fault);
     if (status == RECORD_ACCEPTED) {
         row->kind = ROW_DATA;
-        note_record(reader, row->text);
+        path_check_note(&reader->paths, row->text);
         return TAKE_DONE;
     }
     if (status == RECORD_REJECTED && strcmp(fault.cause, "too_large") == 0 &&
@@ -228,8 +157,8 @@ static bool end_batch(struct table *table, struct table_batch *batch, canond_err
     struct reader *reader = table->reader;
     struct record_strings strings = record_batch_strings(reader->records, 0);
     reader->sink = strings.sink;
-    reader->found |= strings.count > 0;
-    if (batch->rows == 0 && !check_paths(table, error))
+    reader->paths.found |= strings.count > 0;
+    if (batch->rows == 0 && !path_check_end(&reader->paths, table_name(table), error))
         return false;
     reader->inputs.size = 0;
     if (table->layout.one_string_a_row)

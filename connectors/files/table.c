@@ -108,9 +108,9 @@ canond_bytes table_whole_lines(const struct table *table, canond_bytes text)
 
 static bool skip_mark(struct source *source)
 {
-    bool marked = bytes_start_with(source_rest(source), BYTE_ORDER_MARK);
-    source->start += marked ? strlen(BYTE_ORDER_MARK) : 0;
-    return marked;
+    size_t size = bytes_mark_size(source_rest(source));
+    source->start += size;
+    return size > 0;
 }
 
 /* The last byte of the quoted cell that opens at `at`, or else `at`. */
@@ -175,9 +175,7 @@ bool table_peek(struct table *table, canond_bytes *text, canond_error *error)
         return true;
     if (!look_ahead(table, error))
         return false;
-    *text = source_rest(&table->source);
-    while (text->size && strchr(" \t\r\n", *text->data))
-        *text = (canond_bytes){text->data + 1, text->size - 1};
+    *text = bytes_trim_start(source_rest(&table->source));
     return true;
 }
 

@@ -115,13 +115,6 @@ static bool read_value(record_batch *batch, struct record *record)
     return name && reject_framing(finds, name);
 }
 
-static bool is_blank(canond_bytes text)
-{
-    while (text.size && json_is_space(text.data[text.size - 1]))
-        text.size--;
-    return text.size == 0;
-}
-
 /* Adds the parts that hold something to the batch's text, with separators between them. */
 static struct span join_parts(record_batch *batch, const struct planned_field *field, uint32_t element)
 {
@@ -130,7 +123,7 @@ static struct span join_parts(record_batch *batch, const struct planned_field *f
     for (size_t i = 0; i < field->part_count; i++) {
         struct span part = finds_cell(&batch->finds, element, field->parts[i])->text;
         if (!buffer_reserve(text, field->separator.size + part.size) ||
-            is_blank(span_bytes(text->data, part)))
+            bytes_trim_end(span_bytes(text->data, part)).size == 0)
             continue;
         if (text->size > start)
             buffer_append_bytes(text, field->separator);

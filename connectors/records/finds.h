@@ -56,6 +56,11 @@ bool finds_string(struct finds *finds, const struct step *step, canond_bytes tex
 /* That value is neither, nor null. */
 bool finds_other(struct finds *finds, const struct step *step, bool is_object, const char *what);
 
+static inline bool finds_boolean(struct finds *finds, const struct step *step)
+{
+    return finds_other(finds, step, false, "true or false");
+}
+
 /* The cell of `step` that goes with `element`: its own, or that of an element around it. */
 static inline struct cell *finds_cell(const struct finds *finds, uint32_t element, const struct step *step)
 {

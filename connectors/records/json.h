@@ -24,9 +24,4 @@ bool json_read(struct json_reader *reader, struct finds *finds, canond_bytes val
 size_t json_read_known(struct json_reader *reader, const struct planned_field *field, canond_bytes text,
                        canond_input *input);
 
-static inline bool json_is_space(char byte)
-{
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
 #endif

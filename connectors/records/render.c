@@ -53,7 +53,7 @@ static void open_member(record_batch *batch, const struct record *record)
     struct span replaced = record->splice.replaced;
     if (!replaced.size) {
         const char *before = record->value.data + replaced.start - 1;
-        while (json_is_space(*before))
+        while (byte_is_space(*before))
             before--;
         if (*before != '{')
             buffer_append_byte(out, ',');

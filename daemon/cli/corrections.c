@@ -46,8 +46,7 @@ static bool add_rule(const struct arguments *arguments, struct client *client, v
 static int run_rule(const struct arguments *arguments)
 {
     canond_rule rule = {0};
-    while (strcmp(canond_rule_kind_name(rule.kind), arguments->command->name) != 0)
-        rule.kind++;
+    rule_kind_of_name(bytes_of(arguments->command->name), &rule.kind);
     int status = target_run(arguments, TARGET_CHANGE, add_rule, &rule);
     if (status == 0)
         print_rule(NULL, &rule);

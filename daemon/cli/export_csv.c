@@ -211,8 +211,7 @@ static int64_t read_number(struct reading *reading, enum column column, int deci
 
 static bool read_flag(struct reading *reading, enum column column)
 {
-    require(reading, column,
-            reading->cells[column].size == 0 || bytes_equal(reading->cells[column], bytes_of(YES)));
+    require(reading, column, reading->cells[column].size == 0 || bytes_are(reading->cells[column], YES));
     return reading->cells[column].size > 0;
 }
 
@@ -232,19 +231,14 @@ static canond_entry read_entry(struct reading *reading)
     entry.margin = (uint8_t)margin;
     require(reading, MARGIN, margin <= UINT8_MAX);
     require(reading, CONFIDENCE, entry.answer.confidence <= 1);
-    for (canond_match match = 0; match <= CANOND_MATCH_RULE; match++)
-        if (bytes_equal(reading->cells[MATCH], bytes_of(canond_match_name(match))))
-            entry.answer.match = match;
+    entry.answer.match = match_of_name(reading->cells[MATCH]);
     return entry;
 }
 
 static canond_rule read_rule(struct reading *reading)
 {
-    canond_rule_kind kind = 0;
-    while (kind < CANOND_RULE_PIN &&
-           !bytes_equal(reading->cells[KIND], bytes_of(canond_rule_kind_name(kind))))
-        kind++;
-    require(reading, KIND, bytes_equal(reading->cells[KIND], bytes_of(canond_rule_kind_name(kind))));
+    canond_rule_kind kind;
+    require(reading, KIND, rule_kind_of_name(reading->cells[KIND], &kind));
     return (canond_rule){.id = read_id(reading, ID, false),
                          .kind = kind,
                          .scope = read_text(reading, SCOPE),
@@ -259,16 +253,16 @@ bool export_csv_read(const canond_bytes *cells, struct item *item, canond_error 
     struct reading reading = {cells, NULL};
     if (cells[KIND].size == 0 && cells[STRING].size == 0)
         *item = (struct item){.kind = ITEM_MASTER}; /* an empty row, or the header */
-    else if (bytes_equal(cells[KIND], bytes_of("string")))
+    else if (bytes_are(cells[KIND], "string"))
         *item = (struct item){.kind = ITEM_STRING, .entry = read_entry(&reading)};
-    else if (bytes_equal(cells[KIND], bytes_of("retired")))
+    else if (bytes_are(cells[KIND], "retired"))
         *item = (struct item){.kind = ITEM_RETIRED,
                               .retired = {.id = read_id(&reading, ID, true),
                                           .current = read_id(&reading, CLUSTER, true),
                                           .founder = read_text(&reading, STRING),
                                           .scope = read_text(&reading, SCOPE),
                                           .canonical = read_text(&reading, CANONICAL)}};
-    else if (bytes_equal(cells[KIND], bytes_of("issued")))
+    else if (bytes_are(cells[KIND], "issued"))
         *item = (struct item){.kind = ITEM_ISSUED, .last_id = read_id(&reading, ID, true)};
     else
         *item = (struct item){.kind = ITEM_RULE, .rule = read_rule(&reading)};

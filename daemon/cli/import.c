@@ -1,15 +1,14 @@
 /* Reads the list twice: a file with a fault in it changes nothing. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "connectors/error.h"
 #include "daemon/cli/export_csv.h"
+#include "daemon/cli/import_ids.h"
 #include "daemon/cli/input.h"
 #include "daemon/cli/pass.h"
 #include "daemon/client/wire.h"
-#include "index/base/hash.h"
 
 #define MOST_REFUSALS_SHOWN 20
 #define MOST_JSON_VALUES 64
@@ -20,20 +19,6 @@ enum list_kind {
     LIST_JSON_ITEMS,
 };
 
-enum use_hash {
-    BY_REFERENCE,
-    BY_STRING,
-};
-
-struct reference_use {
-    uint64_t hashes[2];
-    uint64_t line;
-};
-
-struct repeat {
-    uint64_t line, first_line;
-};
-
 struct importing {
     enum list_kind kind;
     struct table_layout layout;
@@ -41,19 +26,13 @@ struct importing {
     struct client *client;
     struct progress progress;
     struct buffer items, lines, documents; /* of one batch */
-    struct buffer reference_uses;
-    struct buffer repeats; /* rows that give another id to the string of an earlier one */
-    size_t next_repeat;
+    struct import_ids ids;
     uint64_t rows, refused;
 };
 
 static canond_bytes trim(canond_bytes text)
 {
-    while (text.size && isspace((unsigned char)text.data[text.size - 1]))
-        text.size--;
-    while (text.size && isspace((unsigned char)*text.data))
-        text = (canond_bytes){text.data + 1, text.size - 1};
-    return text;
+    return bytes_trim_start(bytes_trim_end(text));
 }
 
 static bool read_json_item(struct importing *importing, canond_bytes line, struct item *item,
@@ -115,63 +94,10 @@ static bool check_batch(void *context, const struct table_batch *batch, canond_e
         return false;
     for (size_t i = 0; i < BUFFER_COUNT(&importing->items, struct item); i++) {
         const struct item *item = &BUFFER_ITEMS(&importing->items, struct item)[i];
-        const canond_master *master = &item->master;
-        if (item->kind != ITEM_MASTER || master->reference.size == 0 || master->string.size == 0)
-            continue;
-        uint64_t scope = master->scope.size ? hash_bytes(master->scope.data, master->scope.size, 0) : 0;
-        struct reference_use use = {{hash_bytes(master->reference.data, master->reference.size, scope),
-                                     hash_bytes(master->string.data, master->string.size, scope)},
-                                    BUFFER_ITEMS(&importing->lines, uint64_t)[i]};
-        buffer_append(&importing->reference_uses, &use, sizeof use);
+        if (item->kind == ITEM_MASTER)
+            import_ids_note(&importing->ids, &item->master, BUFFER_ITEMS(&importing->lines, uint64_t)[i]);
     }
-    return !importing->reference_uses.failed || error_set(error, "out of memory");
-}
-
-/* The earliest use with the same hash. `places` is an open table of 1 + index, with `mask` + 1 entries. */
-static const struct reference_use *first_use(const struct reference_use *uses, size_t index, enum use_hash by,
-                                             size_t *places, size_t mask)
-{
-    size_t at = uses[index].hashes[by] & mask;
-    while (places[at] && uses[places[at] - 1].hashes[by] != uses[index].hashes[by])
-        at = (at + 1) & mask;
-    if (!places[at])
-        places[at] = index + 1;
-    return &uses[places[at] - 1];
-}
-
-/* Notes each row that shares one of id and string with an earlier row, but not the other. Unnoticed, it would
- * replace that row, as a row of a newer list does. */
-static bool find_repeats(struct importing *importing, enum use_hash by, canond_error *error)
-{
-    const struct reference_use *uses = BUFFER_ITEMS(&importing->reference_uses, struct reference_use);
-    size_t count = BUFFER_COUNT(&importing->reference_uses, struct reference_use), size = 1;
-    while (size <= count + count / 2)
-        size *= 2;
-    size_t *places = calloc(size, sizeof *places);
-    for (size_t i = 0; places && i < count; i++) {
-        const struct reference_use *first = first_use(uses, i, by, places, size - 1);
-        if (first->hashes[!by] != uses[i].hashes[!by])
-            buffer_append(&importing->repeats, &(struct repeat){uses[i].line, first->line},
-                          sizeof(struct repeat));
-    }
-    bool found = places && !importing->repeats.failed;
-    free(places);
-    return found || error_set(error, "out of memory");
-}
-
-static bool check_references(struct importing *importing, canond_error *error)
-{
-    if (!find_repeats(importing, BY_REFERENCE, error))
-        return false;
-    const struct repeat *repeat = BUFFER_ITEMS(&importing->repeats, struct repeat);
-    if (importing->repeats.size)
-        return error_set(error,
-                         "%s: lines %" PRIu64 " and %" PRIu64
-                         " give one id to two strings; keep one, and merge the other into it",
-                         table_name(importing->table), repeat->first_line, repeat->line);
-    bool checked = find_repeats(importing, BY_STRING, error);
-    buffer_free(&importing->reference_uses);
-    return checked;
+    return true;
 }
 
 static void report_refusal(void *context, size_t index, const char *cause)
@@ -188,14 +114,12 @@ static size_t leave_out_repeats(struct importing *importing)
 {
     struct item *items = BUFFER_ITEMS(&importing->items, struct item);
     uint64_t *lines = BUFFER_ITEMS(&importing->lines, uint64_t);
-    const struct repeat *repeats = BUFFER_ITEMS(&importing->repeats, struct repeat);
     size_t kept = 0;
     for (size_t i = 0; i < BUFFER_COUNT(&importing->items, struct item); i++) {
-        if (importing->next_repeat < BUFFER_COUNT(&importing->repeats, struct repeat) &&
-            repeats[importing->next_repeat].line == lines[i]) {
+        uint64_t earlier = import_ids_earlier_line(&importing->ids, lines[i]);
+        if (earlier) {
             canond_error cause;
-            error_set(&cause, "line %" PRIu64 " gives the same string another id",
-                      repeats[importing->next_repeat++].first_line);
+            error_set(&cause, "line %" PRIu64 " gives the same string another id", earlier);
             report_refusal(importing, i, cause.message);
         } else {
             items[kept] = items[i];
@@ -266,7 +190,7 @@ static bool check(const struct arguments *arguments, struct importing *importing
         table_open(arguments->operands[0], argument_text(arguments, "encoding", NULL), true, error);
     return importing->table && choose_kind(arguments, importing, error) &&
            run_pass(importing, (struct pass){.label = "checking", .handle = check_batch}, error) &&
-           check_references(importing, error);
+           import_ids_check(&importing->ids, table_name(importing->table), error);
 }
 
 static bool import(const struct arguments *arguments, struct client *client, void *context,
@@ -301,8 +225,7 @@ static int run(const struct arguments *arguments)
     buffer_free(&importing.documents);
     buffer_free(&importing.items);
     buffer_free(&importing.lines);
-    buffer_free(&importing.reference_uses);
-    buffer_free(&importing.repeats);
+    import_ids_free(&importing.ids);
     table_close(importing.table);
     return status;
 }

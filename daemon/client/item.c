@@ -1,5 +1,7 @@
 #include "daemon/client/item.h"
 
+#include "connectors/buffer.h"
+
 canond_input item_input(const struct item *item)
 {
     switch (item->kind) {
@@ -54,4 +56,20 @@ bool items_name_clusters(const struct item *items, size_t count)
         if (items[i].kind == ITEM_STRING || items[i].kind == ITEM_RETIRED)
             return true;
     return false;
+}
+
+canond_match match_of_name(canond_bytes name)
+{
+    for (canond_match match = 0; match <= CANOND_MATCH_RULE; match++)
+        if (bytes_are(name, canond_match_name(match)))
+            return match;
+    return CANOND_MATCH_UNMATCHED;
+}
+
+bool rule_kind_of_name(canond_bytes name, canond_rule_kind *kind)
+{
+    for (*kind = 0; *kind < CANOND_RULE_PIN; ++*kind)
+        if (bytes_are(name, canond_rule_kind_name(*kind)))
+            return true;
+    return bytes_are(name, canond_rule_kind_name(*kind));
 }

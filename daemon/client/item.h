@@ -34,6 +34,11 @@ bool items_name_clusters(const struct item *items, size_t count);
 #define ITEMS_NEED_EMPTY_DICTIONARY \
     "an export can only be imported into an empty dictionary, or its ids would join strangers"
 
+/* The inverses of canond_match_name, which takes an unknown name for `unmatched`, and canond_rule_kind_name.
+ */
+canond_match match_of_name(canond_bytes name);
+bool rule_kind_of_name(canond_bytes name, canond_rule_kind *kind);
+
 typedef bool (*item_sink)(void *context, const struct item *item);
 
 /* Hears that items[index] was left out, and why. */

@@ -9,12 +9,6 @@
 
 #define JSON_MAX_DEPTH 16
 
-static inline bool bytes_are(canond_bytes bytes, const char *text)
-{
-    /* Most comparisons end at the first byte. */
-    return bytes.size ? *bytes.data == *text && bytes_equal(bytes, bytes_of(text)) : !*text;
-}
-
 enum json_type {
     JSON_NULL,
     JSON_BOOLEAN,

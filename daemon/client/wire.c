@@ -23,12 +23,9 @@ canond_answer answer_read_json(const struct json *object)
     canond_answer answer = {.cluster = json_id(object, "cluster"),
                             .canonical = json_string(object, "canonical"),
                             .reference = json_string(object, "reference"),
+                            .match = match_of_name(json_string(object, "match")),
                             .confidence = (float)json_real(object, "confidence"),
                             .version = (uint64_t)json_integer(object, "version")};
-    canond_bytes match_name = json_string(object, "match");
-    for (canond_match match = 0; match <= CANOND_MATCH_RULE; match++)
-        if (bytes_are(match_name, canond_match_name(match)))
-            answer.match = match;
     for (const struct json *part = json_first(json_member(object, "differs")); part; part = json_next(part))
         for (unsigned bit = 0; canond_part_name(bit); bit++)
             if (bytes_are(part->text, canond_part_name(bit)))
@@ -210,8 +207,8 @@ bool item_read_json(const struct json *value, struct item *item, canond_error *e
         return read_retired(value, item, error);
     if (bytes_are(kind, "issued"))
         return read_issued(value, item, error);
-    for (canond_rule_kind rule = 0; rule <= CANOND_RULE_PIN; rule++)
-        if (bytes_are(kind, canond_rule_kind_name(rule)))
-            return read_rule(value, rule, item, error);
+    canond_rule_kind rule;
+    if (rule_kind_of_name(kind, &rule))
+        return read_rule(value, rule, item, error);
     return error_set(error, "\"kind\" must be master, string, retired, issued, merge, separate or pin");
 }

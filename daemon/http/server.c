@@ -161,8 +161,7 @@ static void run(void *context)
     struct request *request = &exchange->request;
     canond_bytes text = buffer_bytes(&exchange->body);
     /* Windows tools put a byte order mark before a file's JSON. */
-    if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0)
-        text = (canond_bytes){text.data + 3, text.size - 3};
+    text = bytes_after(text, bytes_mark_size(text));
     struct json_document body = {0};
     bool readable = strcmp(exchange->match.route->method, "POST") != 0 ||
                     json_parse(text, MOST_BODY_VALUES, &body, &request->error);

@@ -2,9 +2,8 @@
 
 import contextlib
 import itertools
-import os
+import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from confluent_kafka import TopicPartition
 
@@ -23,9 +22,13 @@ def order_records(bench: Bench, count: int) -> Iterator[Record]:
         yield Record(order, b"%d" % number)
 
 
+def process_seconds(process_id: int) -> float:
+    """Finer than /proc, and with the threads that have ended. The id is that of clock_getcpuclockid."""
+    return time.clock_gettime((~process_id << 3) | 2)
+
+
 def cpu_seconds(process: Process) -> float:
-    fields = Path(f"/proc/{process.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return process_seconds(process.process.pid)
 
 
 def create_output(kafka: Kafka, topic: str) -> str:

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bench.session import Bench, format_figure
+from bench.streaming import process_seconds
 from harness import BINARY, free_port
 from harness.api import Api
 from harness.labelled import write_lines
@@ -21,15 +22,6 @@ from harness.labelled import write_lines
 BATCH = 1000
 RULE_EVERY = 1000
 PROBE_PAUSE = 0.005  # seconds
-
-
-def run_canond(*arguments: object) -> None:
-    subprocess.run([BINARY, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-
-
-def process_seconds(process_id: int) -> float:
-    """Finer than /proc, and with the threads that have ended. The id is that of clock_getcpuclockid."""
-    return time.clock_gettime((~process_id << 3) | 2)
 
 
 @contextlib.contextmanager
@@ -171,7 +163,7 @@ class Timings:
         pins = (
             json.dumps({"kind": "pin", "a": f"{row + 1} Pinned Road"}) for row in range(len(self.known) // RULE_EVERY)
         )
-        run_canond("import", "--state", state, write_lines(self.folder / "rules.jsonl", pins))
+        self.bench.canond("import", "--state", state, write_lines(self.folder / "rules.jsonl", pins))
         exports = self.reads(state)
         self.corrections(state, spare[:6])
         self.review(state)
