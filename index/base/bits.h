@@ -3,6 +3,13 @@
 
 #include <stdint.h>
 
+/* Builds a function twice on x86-64, where not every processor has AVX2. The loader picks one. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
 /* Inline on any processor, where the builtin is a library call unless the build assumes POPCNT. */
 static inline unsigned bit_count(uint64_t bits)
 {

@@ -82,6 +82,15 @@ Test(addresses, a_town_one_vowel_away_gives_way_only_to_a_known_one)
     cr_expect(merge("Seeweg 5, Hamburg", "Seeweg 5, Hambarg"));
 }
 
+Test(addresses, a_word_that_is_no_known_town_may_name_a_flat)
+{
+    make_ample();
+    cr_expect(!merge("5 Elm Street, Seaview", "5 Elm Street"));
+    learn(dictionary, "1 Ash Street, Dunmore");
+    learn(dictionary, "2 Birch Street, Dunmore");
+    cr_expect(merge("5 Lark Street, Dunmore", "5 Lark Street"));
+}
+
 Test(addresses, a_placeholder_gets_no_cluster)
 {
     static const char *const placeholders[] = {"N/A",           "n.a.",    "UNKNOWN",         "Various",

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "index/base/bits.h"
 #include "index/base/hash.h"
 
 /* A list longer than this is not read. Its forms are then also filed under finer keys. */
@@ -10,6 +11,7 @@
 /* More candidates than this from one list are narrowed by their sketches. */
 #define FEW_CANDIDATES 6U
 #define MOST_CANDIDATES 72U /* more than a large cluster files */
+#define AT_ONCE 8U          /* sketches */
 #define AMPLE_FORMS 200U
 #define MOST_LOCALITIES_COUNTED 32U
 #define FORMS_PER_STRAY 10U
@@ -140,9 +142,14 @@ static bool agree(locality a, locality b, locality mask)
     return a & mask && !((a ^ b) & mask);
 }
 
+static uint32_t state_otherwise(uint32_t a, uint32_t b, uint32_t mask)
+{
+    return ((a & mask) != 0) & ((b & mask) != 0) & (((a ^ b) & mask) != 0);
+}
+
 static bool in_other_areas(locality a, locality b)
 {
-    return (a ^ b) & LOCALITY_AREA && a & LOCALITY_AREA && b & LOCALITY_AREA;
+    return state_otherwise(a, b, LOCALITY_AREA);
 }
 
 static uint32_t letters_beyond(uint64_t a, uint64_t b)
@@ -150,22 +157,22 @@ static uint32_t letters_beyond(uint64_t a, uint64_t b)
     return (uint32_t)(a & ~b) & SKETCH_LETTERS;
 }
 
-static bool state_otherwise(uint64_t a, uint64_t b, uint32_t mask)
+/* Whether the two may be in one area, and one name has at most two letters that the other lacks. Another
+ * street type or region rules a form out, but one with the very same letters is kept, for `explain` to tell
+ * of. It has no branches, so that the compiler can test several forms at once. */
+static inline uint32_t may_be_near(uint64_t a, uint64_t b)
 {
-    return ((a & mask) != 0) & ((b & mask) != 0) & (((a ^ b) & mask) != 0);
-}
-
-/* Whether one name has at most two letters that the other lacks. Another street type or region rules a form
- * out, but one with the very same letters is kept, for `explain` to tell of. */
-static inline bool names_are_near(uint64_t a, uint64_t b)
-{
+    locality here = sketch_locality(a), there = sketch_locality(b);
     uint32_t only_a = letters_beyond(a, b), only_b = letters_beyond(b, a);
-    bool ruled_out = state_otherwise(a, b, SKETCH_TYPE) | state_otherwise(a, b, SKETCH_REGION);
-    return (!without_one(without_one(only_a)) | !without_one(without_one(only_b))) &
-           (!ruled_out | !(only_a | only_b));
+    uint32_t one_town = ((here & LOCALITY_TOWN) != 0) & (((here ^ there) & LOCALITY_TOWN) == 0);
+    uint32_t other_street = state_otherwise((uint32_t)a, (uint32_t)b, SKETCH_TYPE) |
+                            state_otherwise((uint32_t)a, (uint32_t)b, SKETCH_REGION);
+    return (one_town | (state_otherwise(here, there, LOCALITY_AREA) ^ 1)) &
+           ((other_street ^ 1) | ((only_a | only_b) == 0)) &
+           ((without_one(without_one(only_a)) == 0) | (without_one(without_one(only_b)) == 0));
 }
 
-/* For sketches whose names are near. */
+/* For sketches that may be near. */
 static unsigned closeness(uint64_t a, uint64_t b)
 {
     uint32_t only_a = without_one(letters_beyond(a, b)), only_b = without_one(letters_beyond(b, a));
@@ -207,23 +214,21 @@ static size_t keep_closest(struct inverse_list list, uint64_t sketch, uint32_t *
     return kept;
 }
 
-/* Without a branch, and the cheaper test first: lists are long, and most of each fails. */
-static void read_list(struct inverse_list list, uint64_t sketch, struct region *forms)
+/* Lists are long, and most of each fails. Reading past the end of one is safe: see REGION_SLACK. */
+WIDEST_VECTORS static void read_list(struct inverse_list list, uint64_t sketch, struct region *forms)
 {
     if (!list.sketches)
         return;
     uint32_t found[CROWDED];
-    size_t local = 0, count = 0;
-    uint8_t area = (uint8_t)sketch_locality(sketch);
-    uint32_t town = sketch_locality(sketch) & LOCALITY_TOWN ? sketch_locality(sketch) >> 16 : UINT32_MAX;
-    for (uint32_t at = 0; at < list.count; at++) {
-        locality other = sketch_locality(list.sketches[at]);
-        found[local] = at;
-        local += (size_t)(((uint8_t)other == area) | !(uint8_t)other | !area | (other >> 16 == town));
-    }
-    for (size_t i = 0; i < local; i++) {
-        found[count] = found[i];
-        count += names_are_near(sketch, list.sketches[found[i]]);
+    size_t count = 0;
+    for (uint32_t first = 0; first < list.count; first += AT_ONCE) {
+        static const uint32_t bits[AT_ONCE] = {1, 2, 4, 8, 16, 32, 64, 128};
+        const uint64_t *sketches = list.sketches + first;
+        uint32_t near = 0, left = list.count - first;
+        for (unsigned at = 0; at < AT_ONCE; at++)
+            near |= bits[at] & -may_be_near(sketch, sketches[at]);
+        for (near &= (1U << (left < AT_ONCE ? left : AT_ONCE)) - 1; near; near &= near - 1)
+            found[count++] = first + (uint32_t)__builtin_ctz(near);
     }
     if (count > FEW_CANDIDATES)
         count = keep_closest(list, sketch, found, count);

@@ -393,13 +393,24 @@ static bool may_end_with_flat(const struct parts *parts, uint32_t one_sided)
                                       : text.size <= LONGEST_FLAT_CODE && is_ascii_letter(text.text[0]);
 }
 
+/* A word after the street that no other street has for its town may as well name a flat: "5 Elm St, Seaview".
+ */
+static bool ends_with_unknown_place(struct trial *trial, enum party party)
+{
+    const struct parts *parts = party ? &trial->findings.b : &trial->findings.a;
+    return (parts->stated & ~(OF_ROLE(PLACE) - 1)) == OF_ROLE(PLACE) &&
+           trial->findings.one_sided & OF_ROLE(PLACE) &&
+           !evidence_may_be_town(trial->evidence, trial->a->phrase.scope, site_of(trial, party).locality);
+}
+
 /* They have neither a town nor a postcode to compare. */
 static void judge_unplaced(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
     bool a_placed = findings->a.stated & LOCALITY_ROLES, b_placed = findings->b.stated & LOCALITY_ROLES;
     if (may_end_with_flat(&findings->a, findings->one_sided) ||
-        may_end_with_flat(&findings->b, findings->one_sided)) {
+        may_end_with_flat(&findings->b, findings->one_sided) || ends_with_unknown_place(trial, PARTY_A) ||
+        ends_with_unknown_place(trial, PARTY_B)) {
         charge(trial, COST_UNPROVEN);
         return;
     }

@@ -2,11 +2,23 @@
 #include "index/match/address/scan.h"
 
 #define MOST_FLOOR_DIGITS 3 /* so that "FL 33101" stays Florida */
+#define SHORTEST_ZIP 5
 #define LABELS (ANY_UNIT | OF_CLASS(PO_BOX))
 
 static bool is_other_number_free(const struct scan *scan, unsigned at)
 {
     return (scan->numbers & scan->free & ~token_bit(at)) != 0;
+}
+
+/* In "Red Wing MN" and "Pine Level NC 27568", what looks like a label ends the town. */
+static bool is_region_after_town(const struct scan *scan, unsigned at)
+{
+    const struct token *token = &scan->tokens[at];
+    if (!(token->classes & OF_CLASS(REGION)) || at < 3)
+        return false;
+    bool in_name = scan_continues(scan, at - 1) && set_has(scan->free & scan->words & ~scan->types, at - 2);
+    return token[1].digits >= SHORTEST_ZIP ||
+           (in_name && (at == scan->last || token[1].classes & OF_CLASS(COUNTRY)));
 }
 
 static bool is_identifier(const struct scan *scan, unsigned at)
@@ -23,7 +35,8 @@ static bool is_identifier(const struct scan *scan, unsigned at)
         return false;
     const uint32_t taken = ANY_TYPE | LABELS | OF_CLASS(ARTICLE) | OF_CLASS(POSITION) | OF_CLASS(FLOOR_NAME) |
                            OF_CLASS(STREET_ENDING);
-    return token_is_letter(token) || (token->size == 2 && !(token->classes & taken));
+    return token_is_letter(token) ||
+           (token->size == 2 && !(token->classes & taken) && !is_region_after_town(scan, at));
 }
 
 /* In "Via della Scala 4" and "Garden Flat 5 Mill Lane", the only number is the house's. */
@@ -107,8 +120,9 @@ static void read_floor(struct scan *scan, unsigned label)
         token_standardise(value, CLASS_CARDINAL);
     else if (value->classes & OF_CLASS(SHORT_FORM))
         token_standardise(value, CLASS_SHORT_FORM);
-    else if (value->shape == SHAPE_NUMBERED && before && value->size == value->digits + 1)
-        value->size--; /* 2e étage */
+    else if (value->shape == SHAPE_NUMBERED && before && value->size == value->digits + 1 &&
+             strchr("eoa", value->text[value->digits]))
+        value->size--; /* 2e étage, 2o piso, 2a planta */
     else if (!before && value->size == 1 && value->digits && value->marks == (MARK_SPACE | MARK_HYPHEN))
         scan_extend(scan, value, ' ', "below", strlen("below")); /* Floor -1 */
     scan_drop(scan, label);

@@ -136,6 +136,8 @@ static bool are_built_alike(struct span a, struct span b)
 /* In spelling, these are only two likely slips apart. */
 static bool are_east_and_west(struct span a, struct span b)
 {
+    if (!memchr(a.text, 'w', a.size) && !memchr(b.text, 'w', b.size))
+        return false;
     return (holds(a, "east") && !holds(b, "east") && holds(b, "west")) ||
            (holds(b, "east") && !holds(a, "east") && holds(a, "west"));
 }
