@@ -10,6 +10,7 @@
 #include "connectors/buffer.h"
 
 /* The keys of facts all hold a ':'. */
+#define CHANGELOG_PROBE_KEY "probe" /* a tombstone, written only to learn its offset */
 #define CHANGELOG_MARKER_KEY "marker"
 
 /* Never 0. */

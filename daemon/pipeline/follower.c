@@ -12,6 +12,7 @@
 enum {
     POLL_MS = 20,
     RETRY_MS = 200,
+    STUCK_MS = 3000,
     /* Past this, a transaction is applied as it comes, and look-ups wait for its marker. */
     MOST_HELD_BYTES = 16 << 20,
 };
@@ -82,7 +83,8 @@ static canond_status start(struct follower *follower, int64_t end, canond_error 
     if (position >= end)
         return error_status(error, CANOND_CONFLICT,
                             "the state folder %s has read `%s` to offset %" PRId64 ", but %s ends at %" PRId64
-                            ": the folder belongs to another pipeline, or the topic has lost records",
+                            ": the folder belongs to another pipeline, the topic has lost records, or a "
+                            "broker is cut off from its cluster",
                             shard->folder, state_pipeline(shard->state), position, changelog_name(follower),
                             end);
     follower->resumed_at = position;
@@ -217,6 +219,8 @@ static canond_status take_record(struct follower *follower, const struct kafka_r
     follower->next = record->offset + (record->kind == KAFKA_RECORD);
     if (record->kind == KAFKA_END)
         return take_end(follower, record->offset, error);
+    if (bytes_equal(record->key, bytes_of(CHANGELOG_PROBE_KEY)))
+        return CANOND_OK;
     follower->shard->pipeline->restored++;
     bool is_marker = bytes_equal(record->key, bytes_of(CHANGELOG_MARKER_KEY));
     if (!record->value.data && !is_marker)
@@ -293,20 +297,47 @@ void follower_step(struct follower *follower)
     follower->shard->looped = true;
 }
 
-bool follower_catch_up(struct follower *follower)
+/* The next reader asks again which broker leads. */
+static void leave_stale_broker(struct follower *follower, int64_t end)
+{
+    canond_error cause;
+    error_set(&cause,
+              "%s reaches offset %" PRId64 ", but the broker that serves it has only %" PRId64
+              ", and may be cut off from its cluster",
+              changelog_name(follower), end, follower->end);
+    log_warning("shard %u: %s", follower->shard->number, cause.message);
+    shard_note_failure(follower->shard, &cause);
+    follower_stop(follower);
+}
+
+bool follower_read_to(struct follower *follower, int64_t end)
 {
     struct shard *shard = follower->shard;
-    int64_t end = 0;
-    while (shard_should_write(shard) && !find_end(follower, &end))
-        shard->looped = true;
-    while (shard_should_write(shard)) {
+    for (int64_t moved_at = clock_steady_ms(); shard_should_write(shard);) {
+        int64_t before = follower->next;
         follower_step(follower);
-        if (!follower->reader || follower->end < end || follower->end != follower->next)
+        bool at_an_end = follower->reader && follower->end == follower->next;
+        if (!at_an_end || follower->next != before)
+            moved_at = clock_steady_ms();
+        if (!at_an_end)
             continue;
+        if (follower->end < end) {
+            if (clock_steady_ms() - moved_at > STUCK_MS)
+                leave_stale_broker(follower, end);
+            continue;
+        }
         if (!follower->between_markers)
             return true;
         return pipeline_fail(shard->pipeline, "shard %u: %s is damaged: its last facts have no marker",
                              shard->number, changelog_name(follower));
     }
     return false;
+}
+
+bool follower_catch_up(struct follower *follower)
+{
+    int64_t end = 0;
+    while (shard_should_write(follower->shard) && !find_end(follower, &end))
+        follower->shard->looped = true;
+    return follower_read_to(follower, end);
 }

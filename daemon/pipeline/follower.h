@@ -22,8 +22,11 @@ struct follower {
 
 /* Opens the folder if need be, and applies what arrives within a moment. */
 void follower_step(struct follower *follower);
-/* For a shard whose writers have been fenced: reads to the very end. False if it is no longer to write. */
+/* For a shard whose writers have been fenced: reads to the end that a broker names. False if it is no longer
+ * to write. */
 bool follower_catch_up(struct follower *follower);
+/* Likewise, to at least this offset. */
+bool follower_read_to(struct follower *follower, int64_t end);
 /* The next step takes up from the state's last commit. */
 void follower_stop(struct follower *follower);
 

@@ -62,6 +62,11 @@ void outlet_send_marker(struct outlet *outlet, const struct marker *marker, int6
     send_to_changelog(outlet, bytes_of(CHANGELOG_MARKER_KEY), buffer_bytes(&outlet->text), offset);
 }
 
+void outlet_send_probe(struct outlet *outlet, int64_t *offset)
+{
+    send_to_changelog(outlet, bytes_of(CHANGELOG_PROBE_KEY), (canond_bytes){0}, offset);
+}
+
 static canond_bytes cluster_key(struct outlet *outlet, const char *dictionary, canond_id id)
 {
     char text[CANOND_ID_SIZE];

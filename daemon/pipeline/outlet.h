@@ -33,6 +33,8 @@ bool outlet_failed(const struct outlet *outlet);
 bool outlet_send_fact(void *outlet, canond_bytes key, canond_bytes value);
 /* `*offset` gets the marker's offset by the time of the commit. */
 void outlet_send_marker(struct outlet *outlet, const struct marker *marker, int64_t *offset);
+/* Likewise for a record that changes nothing. */
+void outlet_send_probe(struct outlet *outlet, int64_t *offset);
 /* To the clusters topic and, if it changes earlier answers, to the events topic. */
 void outlet_send_event(struct outlet *outlet, const char *dictionary, const canond_event *event);
 /* Every cluster of the dictionary. */

@@ -43,6 +43,32 @@ static bool fence(struct term *term)
     return false;
 }
 
+/* A broker that is cut off from its cluster goes on answering as the leader, with an end that is out of date,
+ * and a writer that believed it would repeat the last one's work. Such a broker can acknowledge no write,
+ * though. */
+static bool read_to_true_end(struct term *term, struct follower *follower)
+{
+    struct shard *shard = term->shard;
+    struct kafka_producer *producer = term->outlet.producer;
+    for (; shard_should_write(shard); shard->looped = true) {
+        canond_error error;
+        unsigned topic;
+        kafka_producer_begin(producer);
+        outlet_send_probe(&term->outlet, &term->marker_offset);
+        enum kafka_outcome outcome = kafka_producer_commit(producer, NULL, NULL, 0, &topic, &error);
+        if (outcome == KAFKA_DONE)
+            return term->marker_offset == follower->next || follower_read_to(follower, term->marker_offset);
+        if (outcome == KAFKA_REFUSED)
+            return pipeline_fail(shard->pipeline, "shard %u: %s", shard->number, error.message);
+        log_warning("shard %u: %s", shard->number, error.message);
+        shard_note_failure(shard, &error);
+        if (outcome == KAFKA_BROKEN || !kafka_producer_abort(producer, &error))
+            break;
+        pipeline_pause(shard->pipeline, RETRY_MS);
+    }
+    return false;
+}
+
 /* The pipeline would go live with an empty dictionary beside the one that was meant. */
 static bool check_seed(struct shard *shard)
 {
@@ -83,6 +109,8 @@ bool takeover_run(struct term *term, struct follower *follower)
 {
     struct shard *shard = term->shard;
     if (!fence(term) || !follower_catch_up(follower))
+        return false;
+    if (shard->marked && !read_to_true_end(term, follower))
         return false;
     follower_stop(follower);
     if (!shard->marked && !found_shard(shard))
