@@ -10,7 +10,6 @@ void catalog_encode(const struct catalog *catalog, struct buffer *bytes)
 {
     bytes->size = 0;
     buffer_append(bytes, catalog, FIXED_SIZE + catalog->count * sizeof *catalog->entries);
-    buffer_append_bytes(bytes, buffer_bytes(&catalog->note));
 }
 
 bool catalog_decode(struct catalog *catalog, canond_bytes bytes)
@@ -28,9 +27,7 @@ bool catalog_decode(struct catalog *catalog, canond_bytes bytes)
     for (struct catalog_entry *entry = catalog->entries; entry < catalog->entries + catalog->count; entry++)
         entry->name[STATE_MAX_NAME] = entry->kind[sizeof entry->kind - 1] =
             entry->profile[CATALOG_MAX_PROFILE] = '\0';
-    catalog->note.size = 0;
-    buffer_append(&catalog->note, bytes.data + size, bytes.size - size);
-    return !catalog->note.failed;
+    return true;
 }
 
 struct catalog_entry *catalog_find(struct catalog *catalog, canond_bytes name)

@@ -23,7 +23,6 @@ struct catalog {
     char pipeline[STATE_MAX_PIPELINE + 1];
     uint64_t count;
     struct catalog_entry entries[STATE_MAX_DICTIONARIES];
-    struct buffer note;
 };
 
 void catalog_encode(const struct catalog *catalog, struct buffer *bytes);

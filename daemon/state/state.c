@@ -65,7 +65,6 @@ static void unbind(struct catalog *catalog)
 {
     memset(catalog->pipeline, 0, sizeof catalog->pipeline);
     catalog->position = STATE_NO_POSITION;
-    catalog->note.size = 0;
     catalog->unsettled = false;
 }
 
@@ -100,7 +99,6 @@ static void state_free(struct state *state)
     directory_close(&state->folder);
     for (struct state_dictionary **each = state->opened; *each; each++)
         dictionary_free(*each);
-    buffer_free(&state->catalog.note);
     buffer_free(&state->queued_catalog);
     buffer_free(&state->scratch);
     buffer_free(&state->staged);
@@ -200,18 +198,6 @@ bool state_bind(struct state *state, const char *pipeline, int64_t position, can
     bool queued = state_abort(state, error) && commit_queue(state, error);
     state_unlock(state);
     return queued && state_flush(state, error);
-}
-
-bool state_set_note(struct state *state, canond_bytes note, canond_error *error)
-{
-    state->catalog.note.size = 0;
-    buffer_append_bytes(&state->catalog.note, note);
-    return !state->catalog.note.failed || error_set(error, "out of memory");
-}
-
-canond_bytes state_note(const struct state *state)
-{
-    return buffer_bytes(&state->catalog.note);
 }
 
 bool state_is_empty(const struct state *state)

@@ -17,8 +17,6 @@
 #define STATE_MAX_DICTIONARIES 64
 #define STATE_MAX_NAME 64      /* bytes of a dictionary's name: letters, digits, '_', '-' and '.' */
 #define STATE_MAX_PIPELINE 511 /* bytes */
-/* A fact's key is the dictionary's name, ':' and the engine's key. Keys without ':' are not ours. */
-#define STATE_MAX_KEY (STATE_MAX_NAME + 1 + CANOND_MAX_FACT_KEY)
 #define STATE_NO_POSITION (-1)
 
 struct state;
@@ -82,8 +80,8 @@ canond_dictionary *state_engine(const struct state_dictionary *dictionary);
 
 /* ---- Writing. After a failure, only close the state. ---- */
 
-/* What changed in all dictionaries since the last commit. Change nothing more until commit or abort. It
- * needs no lock, so look-ups go on. */
+/* What changed in all dictionaries since the last commit. A key is the dictionary's name, ':' and the
+ * engine's key. Change nothing more until commit or abort. It needs no lock, so look-ups go on. */
 bool state_changed_facts(struct state *state, canond_fact_sink sink, void *context, canond_error *error);
 /* Commits every dictionary, and queues its facts with `position`, the changelog offset to read next.
  * STATE_NO_POSITION leaves the position alone. It waits only while the disk is far behind, and fails if an
@@ -92,9 +90,6 @@ bool state_changed_facts(struct state *state, canond_fact_sink sink, void *conte
 bool state_commit(struct state *state, int64_t position, canond_error *error);
 /* Needs the lock. */
 bool state_abort(struct state *state, canond_error *error);
-
-/* Bytes of the caller's own, such as input offsets, that are stored with each later commit or settle. */
-bool state_set_note(struct state *state, canond_bytes note, canond_error *error);
 
 /* ---- Following a changelog. These need the lock. ---- */
 
@@ -120,8 +115,6 @@ bool state_bind(struct state *state, const char *pipeline, int64_t position, can
 /* "" while unbound. */
 const char *state_pipeline(const struct state *state);
 int64_t state_position(const struct state *state);
-/* Borrowed until it is next set. */
-canond_bytes state_note(const struct state *state);
 /* A bound folder is a cache, so a failed write fails no commit: the writer tries again, and past its queue's
  * limit leaves the folder at its last commit until the next open. Returns whether that is going on. */
 bool state_in_trouble(struct state *state, canond_error *cause);

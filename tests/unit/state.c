@@ -82,7 +82,6 @@ Test(state, a_seeded_follower_keeps_up_and_stores_its_position)
     learn_new(writer, 20);
     cr_assert(state_changed_facts(writer, follow, follower, &error));
     commit(writer, 11);
-    cr_assert(state_set_note(follower, bytes_of("offsets"), &error));
     cr_assert_eq(state_settle(follower, 11, &error), CANOND_OK);
 
     learn_new(writer, 5); /* these arrive, but their commit's end does not */
@@ -92,7 +91,7 @@ Test(state, a_seeded_follower_keeps_up_and_stores_its_position)
     writer = open_shard("writer", 0);
     follower = open_shard("follower", 0);
     cr_assert(strings_in(writer) == 320 && strings_in(follower) == 320);
-    cr_assert(state_position(follower) == 11 && bytes_equal(state_note(follower), bytes_of("offsets")));
+    cr_assert_eq(state_position(follower), 11);
     cr_assert_str_eq(state_pipeline(follower), "orders");
 
     cr_assert(state_reset(follower, &error));
