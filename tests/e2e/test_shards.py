@@ -6,13 +6,11 @@ from collections import Counter
 
 import pytest
 
-from harness import ROOT, Record, wait_until
+from harness import Record, public_sets, wait_until
 from harness.api import Api
 from harness.daemon import BY_HOUSE_NUMBER
 from harness.labelled import generate, pair_f1, read_lines
 from harness.streams import QUICK_FAILOVER, addresses, answer, answers, as_orders, lines, listening, rows, streamed
-
-SETS = ROOT.parent / "shared/data"
 
 
 def numbered(strings, first=0):
@@ -50,10 +48,10 @@ def test_four_shards_are_as_accurate_as_one_while_instances_come_and_go(kafka, n
 
 def test_routing_by_house_number_costs_no_accuracy_on_real_addresses(kafka, name, config, daemon):
     """With -s it prints the figures of docs/scaling.md."""
-    if not SETS.exists():
+    if not public_sets.FOLDER.exists():
         pytest.skip("the labelled sets are not beside the project")
     sets = {
-        title: [row.split("\t")[:2] for row in read_lines(SETS / f"{title}.tsv")]
+        title: [row.split("\t")[:2] for row in read_lines(public_sets.FOLDER / f"{title}.tsv")]
         for title in ("chicago", "polling_ohio", "geoer_edinburgh", "geoer_pittsburgh", "postalcrawl", "ehdc")
     }
     sent = [{"set": title, "entity": entity, "address": text} for title in sets for entity, text in sets[title]]

@@ -8,7 +8,7 @@ import pytest
 from confluent_kafka import TopicPartition
 from confluent_kafka.admin import NewPartitions
 
-from harness import ROOT, Record, wait_until
+from harness import Record, public_sets, wait_until
 from harness.api import Api
 from harness.requirements import require_current_librdkafka
 from harness.streams import (
@@ -22,7 +22,7 @@ from harness.streams import (
     topic_settings,
 )
 
-CHICAGO = ROOT.parent / "shared/data/chicago.tsv"
+CHICAGO = public_sets.FOLDER / "chicago.tsv"
 
 
 def test_a_record_comes_out_whole_with_its_answer(kafka, name, config, daemon):

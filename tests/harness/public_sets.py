@@ -1,17 +1,20 @@
-"""The public evaluation sets. They are no part of the project: a folder `shared` beside it holds them."""
+"""The public evaluation sets. They are no part of the project: a folder `shared` beside it holds them,
+unless $CANOND_PUBLIC_DATA names the folder of the data files."""
 
 import csv
+import os
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness.labelled import read_lines
 from harness.program import ROOT, run_canond
 
-FOLDER = ROOT.parent / "shared"
-TARGETS = FOLDER / "data" / "targets.tsv"
-PAIRS = FOLDER / "cases" / "pairs.tsv"
+FOLDER = Path(os.environ.get("CANOND_PUBLIC_DATA", ROOT.parent / "shared" / "data"))
+TARGETS = FOLDER / "targets.tsv"
+PAIRS = FOLDER.parent / "cases" / "pairs.tsv"
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def targets() -> list[dict[str, str]]:
 
 def read_set(name: str) -> list[Row]:
     """In a .txt file, every line is a thing of its own."""
-    lines = read_lines(TARGETS.parent / name)
+    lines = read_lines(FOLDER / name)
     if name.endswith(".txt"):
         return [Row(str(number), line) for number, line in enumerate(lines)]
     return [Row(*line.split("\t")) for line in lines]

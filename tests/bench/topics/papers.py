@@ -1,22 +1,20 @@
 """The experiments of the GPC and CLOSS papers, with the default method beside them.
 
-Public lists are read from the folder that $CANOND_PUBLIC_DATA names, or else from ../shared/data:
+Public lists are read from the folder of the evaluation sets, which $CANOND_PUBLIC_DATA may name:
 clean/cyclones.txt with a name a line, and birkbeck.tsv and dblp_scholar_titles.tsv with ENTITY<tab>STRING rows.
 Without them, invented names stand in for the cyclones, and the other two are left out.
 """
 
-import os
 from collections import Counter
-from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 from bench.misspelling import Rows, corrupted, far_clusters, invented_names
 from bench.session import Bench
-from harness import ROOT
+from harness import public_sets
 from harness.labelled import clusters_in, pair_f1, read_lines, write_lines
 
-PUBLIC = Path(os.environ.get("CANOND_PUBLIC_DATA", ROOT.parent / "shared" / "data"))
+PUBLIC = public_sets.FOLDER
 GPC = ("--method", "gpc")
 CLOSS = ("--method", "closs")
 
