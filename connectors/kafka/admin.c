@@ -9,11 +9,12 @@
 enum {
     TIMEOUT_MS = 3000,
     CREATE_TIMEOUT_MS = 15000,
+    USUAL_REPLICATION = 3,
 };
 
 struct kafka_admin {
     struct kafka_client client;
-    int32_t live_broker; /* as of the last count of partitions */
+    int32_t live_broker, brokers, replicas; /* as of the last count of partitions */
 };
 
 struct kafka_admin *kafka_admin_new(const struct kafka_settings *settings, canond_error *error)
@@ -85,12 +86,21 @@ enum kafka_answer kafka_admin_partitions(struct kafka_admin *admin, const char *
     code = metadata->topic_cnt == 1 ? metadata->topics[0].err : RD_KAFKA_RESP_ERR__BAD_MSG;
     if (!code || code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
         *partitions = code ? 0 : metadata->topics[0].partition_cnt;
+        admin->brokers = metadata->broker_cnt;
+        admin->replicas = *partitions ? metadata->topics[0].partitions[0].replica_cnt : 0;
         code = RD_KAFKA_RESP_ERR_NO_ERROR;
     } else {
         error_set(error, "topic %s: %s", topic, rd_kafka_err2str(code));
     }
     rd_kafka_metadata_destroy(metadata);
     return answer_of(code);
+}
+
+int32_t kafka_admin_safe_replication(const struct kafka_admin *admin)
+{
+    if (admin->brokers >= USUAL_REPLICATION && admin->replicas < USUAL_REPLICATION)
+        return USUAL_REPLICATION;
+    return admin->replicas > 1 ? admin->replicas : 0;
 }
 
 /* One call of the admin interface, which answers through a queue. */

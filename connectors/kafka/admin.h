@@ -20,6 +20,9 @@ void kafka_admin_free(struct kafka_admin *admin);
 /* `*partitions` is 0 for a topic that does not exist. Only one thread at a time may call this one. */
 enum kafka_answer kafka_admin_partitions(struct kafka_admin *admin, const char *topic, int32_t *partitions,
                                          canond_error *error);
+/* For a new topic that must be as safe as the one last counted: its replication, and at least 3 where there
+ * are that many brokers. Where that comes to 1, it is 0, the broker's default. */
+int32_t kafka_admin_safe_replication(const struct kafka_admin *admin);
 
 struct kafka_topic_settings {
     char cleanup_policy[32];

@@ -20,7 +20,7 @@ struct config_kafka {
     const char *brokers;
     struct config_properties properties;
     bool manage_topics;   /* false: someone else creates them */
-    uint64_t replication; /* of the topics that canond creates; 0 is the broker's default */
+    uint64_t replication; /* of the topics that canond creates; 0 leaves the choice to it */
     uint64_t session_timeout_ms, transaction_timeout_ms;
 };
 

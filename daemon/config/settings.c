@@ -33,7 +33,8 @@ const struct setting settings[] = {
     {TOP("kafka.manage_topics", SWITCH, kafka.manage_topics), .fallback = "true",
      .text = "Creates missing topics. Set it to false where someone else manages them."},
     {TOP("kafka.replication", COUNT, kafka.replication), .fallback = "0", .most = "32767",
-     .text = "The replication factor of topics that canond creates; 0 is the broker's default."},
+     .text =
+         "Of the topics that canond creates. 0 is the input's, and at least 3 with three brokers or more."},
     {TOP("kafka.session_timeout", DURATION, kafka.session_timeout_ms), .fallback = "6s", .least = "1s",
      .most = "30m", .text = "How long a silent writer keeps its shards before a standby takes them."},
     {TOP("kafka.transaction_timeout", DURATION, kafka.transaction_timeout_ms), .fallback = "30s",

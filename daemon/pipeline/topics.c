@@ -78,6 +78,7 @@ struct inspection {
     topic_report report;
     void *context;
     struct kafka_new_topic like_input; /* what the output topic takes over */
+    int32_t replication;               /* since a broker's default is one copy, even in a cluster */
     bool wrong;
     canond_error first_wrong;
 };
@@ -136,6 +137,8 @@ static enum kafka_answer inspect_input(struct inspection *inspection, struct top
     enum kafka_answer answer = count_partitions(topic, inspection->cluster, error);
     if (answer != KAFKA_ANSWERED)
         return answer;
+    inspection->replication =
+        (int32_t)greater(inspection->replication, kafka_admin_safe_replication(inspection->cluster->admin));
     if (topic->partitions == 0) {
         FIND(inspection, TOPIC_MISSING, "the input topic %s does not exist", topic->name);
         return KAFKA_ANSWERED;
@@ -162,7 +165,8 @@ static struct kafka_new_topic plan_topic(const struct inspection *inspection, en
         plan.settings.max_message_bytes =
             (int64_t)inspection->topics->written[TOPIC_OUTPUT].max_bytes + ORIGIN_ROOM;
     plan.name = inspection->topics->written[role].name;
-    plan.replication = (int32_t)config->kafka.replication;
+    plan.replication =
+        config->kafka.replication ? (int32_t)config->kafka.replication : inspection->replication;
     return plan;
 }
 

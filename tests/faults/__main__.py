@@ -104,7 +104,7 @@ def run(options: argparse.Namespace, folder: Path) -> list[str]:
         cluster = Cluster(folder / "brokers", options.brokers, cleanup)
         kafka = cluster.kafka
         for topic, partitions in (("in", options.partitions), ("out", options.partitions), ("rejected", 1)):
-            kafka.create_topic(f"{NAME}.{topic}", partitions)
+            kafka.create_topic(f"{NAME}.{topic}", partitions, replication=options.brokers)
         with contextlib.closing(Load(kafka, NAME, options.partitions, options.rate, options.seed)) as load:
             rig = Rig(folder, cluster, configure(NAME, kafka, options.shards), load, options.seed, cleanup)
             inflict(rig, options)

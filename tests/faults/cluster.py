@@ -1,4 +1,4 @@
-"""The brokers of a fault run. Each holds a copy of every partition."""
+"""The brokers of a fault run. Each holds a copy of every partition, canond's by its own choice."""
 
 import contextlib
 from pathlib import Path
@@ -14,7 +14,6 @@ class Cluster:
         settings = {
             "broker.session.timeout.ms": 3000,  # a killed broker keeps its partitions, and cannot come back, so long
             "log.retention.ms": -1,
-            "default.replication.factor": size,
             "offsets.topic.replication.factor": size,
             "transaction.state.log.replication.factor": size,
             "min.insync.replicas": majority,

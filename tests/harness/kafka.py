@@ -74,9 +74,11 @@ class Kafka:
         found = self.admin.list_topics(timeout=PATIENCE).topics.get(topic)
         return len(found.partitions) if found and all(p.leader >= 0 for p in found.partitions.values()) else 0
 
-    def create_topic(self, topic: str, partitions: int = 1, config: Mapping[str, object] | None = None) -> str:
+    def create_topic(
+        self, topic: str, partitions: int = 1, config: Mapping[str, object] | None = None, replication: int = 1
+    ) -> str:
         settings = {key: str(value) for key, value in (config or {}).items()}
-        request = NewTopic(topic, partitions, config=settings)
+        request = NewTopic(topic, partitions, replication, config=settings)
         self.admin.create_topics([request], operation_timeout=PATIENCE)[topic].result()
         wait_until(lambda: self.partitions(topic), f"topic {topic}")
         return topic

@@ -1,4 +1,4 @@
-"""A broker that has lost its controller, but not its clients, goes on believing that it leads."""
+"""What one broker cannot show. `./dev faults --brokers 3` goes further."""
 
 import contextlib
 import select
@@ -42,7 +42,25 @@ def cable():
         server.shutdown()
 
 
-def test_a_new_writer_does_not_trust_its_idea_of_the_changelogs_end(cable, start_broker, daemon):
+def start_second(start_broker, controller):
+    port = free_port()
+    role = {"process.roles": "broker", "node.id": 2, "listeners": f"PLAINTEXT://127.0.0.1:{port}"}
+    return start_broker(role, controllers=[controller], port=port)
+
+
+def test_its_topics_are_replicated_like_the_input(start_broker, daemon):
+    controller = free_port()
+    kafka = Kafka(start_broker(controllers=[controller]).address)
+    start_second(start_broker, controller)
+    kafka.create_topic("copies.in", replication=2)
+    daemon(pipeline_config("copies", kafka.address)).wait_log("writing")
+    topics = kafka.admin.list_topics(timeout=PATIENCE).topics
+    roles = ("out", "rejected", "changelog", "clusters", "events")
+    assert {len(topics[f"copies.{role}"].partitions[0].replicas) for role in roles} == {2}
+
+
+def test_a_new_writer_does_not_trust_a_cut_off_broker(cable, start_broker, daemon):
+    """One that has lost its controller, but not its clients, goes on believing that it leads the changelog."""
     port = free_port()
     clients = f"PLAINTEXT://127.0.0.1:{port}"
     behind_cable = {
@@ -64,9 +82,7 @@ def test_a_new_writer_does_not_trust_its_idea_of_the_changelogs_end(cable, start
     with contextlib.closing(kafka.consumer()) as consumer:
         consumer.committed([TopicPartition("cut.in", 0)], PATIENCE)
 
-    port = free_port()
-    role = {"process.roles": "broker", "node.id": 2, "listeners": f"PLAINTEXT://127.0.0.1:{port}"}
-    lonely = start_broker(role, controllers=[cable.port], port=port)
+    lonely = start_second(start_broker, cable.port)
     changelog = NewTopic("cut.changelog", 1, replica_assignment=[[2, 1]], config={"cleanup.policy": "compact"})
     kafka.admin.create_topics([changelog])["cut.changelog"].result()
 
