@@ -401,7 +401,8 @@ words:
   # A name with one of these is not the name without it.
   qualifier: [old, new, upper, upr, uppr, lower, lwr, lowr, little, great, gt, high, low, middle, mid, mitte,
     up, down, back, top, bottom, inner, outer, main, mount, mt, fort, ft, port, alte, alter, neue, neuer, obere, oberer,
-    untere, unterer, große, großer, kleine, kleiner, hintere, vordere, oude, nieuwe, korte, lange, grote, grand,
+    untere, unterer, alten, neuen, oberen, unteren, großen, kleinen, hinteren, vorderen, faubourg, fbg,
+    große, großer, kleine, kleiner, hintere, vordere, oude, nieuwe, korte, lange, grote, grand,
     grande, gran, petit, petite, vieux, vieille, ancien, ancienne, haute, basse, nuevo, nueva, viejo, vieja,
     vecchia, nuova, norra, södra, östra, västra, stora, lilla, большая, малая, новая, старая, верхняя, нижняя]
 
@@ -454,17 +455,17 @@ words:
   cardinal:
     0: [〇]
     1: [one, 一]
-    2: [two, ii, 二]
-    3: [three, iii, 三]
-    4: [four, iv, 四]
-    5: [five, 五]
+    2: [two, deux, ii, 二]
+    3: [three, trois, iii, 三]
+    4: [four, quatre, iv, 四]
+    5: [five, cinq, 五]
     6: [six, vi, 六]
     7: [seven, vii, 七]
-    8: [eight, viii, 八]
+    8: [eight, huit, viii, 八]
     9: [nine, ix, 九]
     10: [ten, 十]
-    11: [eleven, xi]
-    12: [twelve, xii]
+    11: [eleven, onze, xi]
+    12: [twelve, douze, xii]
     20: [twenty, xx, venti]
     23: [xxiii]
     24: [xxiv]
@@ -497,7 +498,7 @@ words:
     inside, aka, a/k/a, ak a, c/o, care of, attn, attention, ecke, esquina]
 
   # What kind of place a name is. In East Asian addresses they end the name.
-  place_kind: [city, town, village, borough, township, charter, stadt, gemeinde, г, гор, город, с, село, пос,
+  place_kind: [city, town, village, borough, township, charter, stadt, gemeinde, г, гор, город, с, село, пос, гр,
     市, 区, 區, 郡, 县, 시, 구, 군]
 
   # Places whose districts have numbers.

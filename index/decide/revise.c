@@ -180,7 +180,7 @@ void revise_form(canond_dictionary *d, uint32_t spelling)
 }
 
 /* Whether nothing suggests that a new survey would move it: it had nothing in sight, or it joined clearly and
- * still lies close to the canonical form, or to the founder if it is that itself. */
+ * still lies close to the canonical form. */
 static bool is_at_rest(canond_dictionary *d, uint32_t slot)
 {
     const struct form *form = form_at(d, slot);
@@ -189,12 +189,10 @@ static bool is_at_rest(canond_dictionary *d, uint32_t slot)
     if (form->margin < MARGIN_JOINED + CLEAR_MARGIN ||
         (!form->listed && cluster_at(d, form->cluster)->listed < LISTED_BY_WEIGHT))
         return false;
-    uint32_t mate = cluster_centre(d, form->cluster);
-    if (mate == slot)
-        mate = spelling_at(d, cluster_at(d, form->cluster)->founder)->form;
-    if (mate == slot)
+    uint32_t centre = cluster_centre(d, form->cluster);
+    if (centre == slot) /* its survey is what finds the members that have become other things */
         return false;
-    struct comparison comparison = forms_compare(d, slot, mate);
+    struct comparison comparison = forms_compare(d, slot, centre);
     return comparison.verdict == VERDICT_COMPATIBLE && comparison.distance < CLOSE_DISTANCE;
 }
 

@@ -130,7 +130,7 @@ struct matcher {
      * form with one of those keys is filed or unfiled. Searches then run early, so that what they find can be
      * fetched. */
     unsigned search_keys;
-    /* A form is decided again whenever its weight passes a power of two that is at least this. */
+    /* A form is looked at again whenever its weight passes a power of two that is at least this. */
     uint32_t first_revision_weight;
     /* Percent of links that are right, by the margin of the decision: [0] for a plateau barely wider than
      * the gap, [7] for a gap of nearly nothing. Calibrated on labelled data. */

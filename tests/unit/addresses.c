@@ -91,6 +91,38 @@ Test(addresses, a_word_that_is_no_known_town_may_name_a_flat)
     cr_expect(merge("5 Lark Street, Dunmore", "5 Lark Street"));
 }
 
+Test(addresses, a_longer_or_a_like_name_is_another_even_in_an_ample_dictionary)
+{
+    static const char *const pairs[][2] = {
+        {"8 Main St, Orange, NJ", "8 Main St, East Orange, NJ"},
+        {"9 Main St, Brunswick VIC 3056", "9 Main St, Brunswick East VIC 3057"},
+        {"8 Oak St, Boise, ID", "8 White Oak St, Boise, ID"},
+        {"8 Lake Ave, Boise, ID 83702", "8 Silver Lake Ave, Boise, ID 83702"},
+        {"5 villa Daumesnil, 75012 Paris", "5 avenue Daumesnil, 75012 Paris"},
+        {"Am Markt 2, 23966 Wismar", "Am Neuen Markt 2, 23966 Wismar"},
+        {"10 Elm Grove, Southsea", "10 Elm Grove Road, Southsea"},
+        {"6 Stanford Road", "6 Stamford Road"},
+        {"100 Mill Road, Leeds Unit AB, UK", "100 Mill Road, Leeds, UK"},
+    };
+    make_ample();
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        cr_expect(!merge(pairs[i][0], pairs[i][1]), "%s", pairs[i][1]);
+    cr_expect(merge("Via Garibaldi 31, 16124 Genova", "Via Giuseppe Garibaldi 31, 16124 Genova"));
+    cr_expect(merge("Auweg 1, Freiburg", "Auweg 1, Freiburg im Breisgau"));
+}
+
+Test(addresses, a_town_with_streets_of_its_own_is_no_longer_name_of_another)
+{
+    make_ample();
+    static const char *const streets[] = {"Ash", "Birch", "Lark", "Teal", "Wren", "Gull"};
+    for (size_t i = 0; i < COUNT_OF(streets); i++) {
+        char text[LINE];
+        (void)snprintf(text, sizeof text, "1 %s Street, %s, FL", streets[i], i % 2 ? "Miami" : "Miami Beach");
+        learn(dictionary, text);
+    }
+    cr_expect(!merge("8 Main St, Miami, FL", "8 Main St, Miami Beach, FL"));
+}
+
 Test(addresses, a_placeholder_gets_no_cluster)
 {
     static const char *const placeholders[] = {"N/A",           "n.a.",    "UNKNOWN",         "Various",
@@ -198,10 +230,10 @@ Test(addresses, a_replaced_postcode_with_nothing_to_back_it_has_low_confidence)
 Test(addresses, a_slip_that_may_be_a_real_name_has_low_confidence)
 {
     make_ample();
-    learn(dictionary, "8 Stanford Road");
-    float doubtful = look_up(dictionary, "8 Stamford Road").confidence;
+    learn(dictionary, "8 Stanford Road, 75001");
+    float doubtful = look_up(dictionary, "8 Stamford Road, 75001").confidence;
     cr_expect_gt(doubtful, 0);
-    cr_expect_lt(doubtful, look_up(dictionary, "8 Stanfrod Road").confidence - 0.05);
+    cr_expect_lt(doubtful, look_up(dictionary, "8 Stanfrod Road, 75001").confidence - 0.05);
 }
 
 Test(addresses, streets_that_both_have_other_houses_are_no_slip)

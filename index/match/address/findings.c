@@ -76,6 +76,16 @@ static enum postcodes relate_postcodes(struct span a, struct span b)
 
 /* ---- Places ---- */
 
+/* "East Orange", "Brunswick East" and "Upper Darby" are other towns than the name alone. */
+static bool is_qualified(const canond_profile *profile, struct span longer, struct span name)
+{
+    if (longer.size <= name.size + 1)
+        return false;
+    size_t extra = longer.size - name.size - 1;
+    struct span word = {longer.text + (starts_with(longer, name) ? name.size + 1 : 0), extra};
+    return span_classes(profile, word) & (OF_CLASS(DIRECTION) | OF_CLASS(QUALIFIER));
+}
+
 static enum places relate_names(const canond_profile *profile, struct span a, struct span b,
                                 struct place_slips *slips)
 {
@@ -87,7 +97,7 @@ static enum places relate_names(const canond_profile *profile, struct span a, st
     spans_order(&a, &b);
     bool clipped = a.size >= SHORTEST_CLIPPED_PLACE && starts_with(b, a);
     if (clipped || wording.kinship == KIN_SHORTENED || wording.kinship == KIN_CONTAINED)
-        return PLACES_PARTLY;
+        return wording.kinship == KIN_CONTAINED && is_qualified(profile, b, a) ? PLACES_ALIKE : PLACES_PARTLY;
     return wording.kinship == KIN_MISSPELLED ? PLACES_ALIKE : PLACES_OTHER;
 }
 
@@ -286,9 +296,7 @@ static enum role relate_directions(const struct findings *findings)
     return moved ? ROLE_COUNT : ROLE_DIRECTION;
 }
 
-/* A person's names may change places in "Via Verdi Giuseppe", but "Park Hill Road" is not "Hill Park Road".
- */
-static bool keeps_word_order(const canond_profile *profile, const struct parts *parts)
+bool type_may_be_english(const canond_profile *profile, const struct parts *parts)
 {
     struct span type = part(parts, ROLE_TYPE);
     const struct lexeme *lexeme = lexicon_find(&profile->lexicon, type.text, type.size);
@@ -311,9 +319,11 @@ static enum role relate_streets(struct findings *findings, const canond_profile 
             (findings->one_sided & OF_ROLE(PLACE) && runs_into_place(findings, profile)))
             findings->street.kinship = KIN_RESTYLED;
     }
+    /* A person's names may change places in "Via Verdi Giuseppe", but "Park Hill Road" is not "Hill Park
+     * Road". */
     if (findings->street.kinship >= KIN_CONTAINED ||
-        (findings->street.reordered && keeps_word_order(profile, &findings->a) &&
-         keeps_word_order(profile, &findings->b)))
+        (findings->street.reordered && type_may_be_english(profile, &findings->a) &&
+         type_may_be_english(profile, &findings->b)))
         return ROLE_STREET;
     return state_otherwise(findings, ROLE_TYPE) ? ROLE_TYPE : relate_directions(findings);
 }

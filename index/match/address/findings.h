@@ -18,7 +18,7 @@ enum places {
     PLACES_UNKNOWN, /* not both are stated, or not in one script */
     PLACES_SAME,    /* every name that one gives, the other gives too */
     PLACES_PARTLY,  /* "Freiburg", "Freiburg im Breisgau" */
-    PLACES_ALIKE,   /* "Boston", "Bolton" */
+    PLACES_ALIKE,   /* "Boston", "Bolton"; "Orange", "East Orange" */
     PLACES_OVERLAP, /* two villages of one post town */
     PLACES_OTHER,
 };
@@ -41,6 +41,8 @@ struct findings {
 
 void findings_gather(struct findings *findings, const canond_profile *profile, const struct phrase *a,
                      const struct phrase *b);
+
+bool type_may_be_english(const canond_profile *profile, const struct parts *parts);
 
 /* The leading bytes that postcodes of one area, or of one district, share. */
 size_t postcode_area(struct span postcode);

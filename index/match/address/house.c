@@ -66,6 +66,9 @@ static bool split_flat(struct scan *scan, unsigned at)
     scan->tokens[at].size = (uint16_t)(separator - house.text);
     scan->tokens[at + 1].text = separator + 1;
     scan->tokens[at + 1].size = (uint16_t)(house.size - scan->tokens[at].size - 1);
+    while (scan->tokens[at + 1].digits < scan->tokens[at + 1].size &&
+           is_digit(separator[1 + scan->tokens[at + 1].digits]))
+        scan->tokens[at + 1].digits++;
     scan_assign(scan, at, ROLE_UNIT);
     return true;
 }
@@ -91,6 +94,8 @@ static bool is_range(unsigned first, unsigned last)
 static bool split_range(struct scan *scan, unsigned at)
 {
     struct token house = scan->tokens[at];
+    if (house.digits == house.size)
+        return false;
     struct span end = {house.text + house.digits + 1, house.size - house.digits - 1U};
     unsigned first = value_of((struct span){house.text, house.digits}), last = value_of(end);
     if (first >= 1000 && end.size == 2)
@@ -133,8 +138,8 @@ void layout_take_house(struct scan *scan, struct layout *layout)
         scan_assign(scan, at + 1, ROLE_RANGE_END);
         layout->start += layout->start == at + 1;
     } else if (house->shape == SHAPE_NUMBERED && leads && split_flat(scan, at)) {
-        added = 1;
         at++;
+        added = 1U + split_range(scan, at); /* "3/10-12" */
     } else if (house->shape == SHAPE_NUMBERED && (uint8_t)scan->tokens[layout->start].text[0] < 0x80) {
         added = split_range(scan, at); /* the Russian "10-12" is a house and a flat */
     }

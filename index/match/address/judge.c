@@ -238,6 +238,27 @@ static enum support spelling_support(struct trial *trial)
                : SUPPORT_USUAL;
 }
 
+/* "Via Garibaldi" is "Via Giuseppe Garibaldi". But "Oak St" is not "White Oak St", and in "Villa Daumesnil"
+ * beside "Avenue Daumesnil", the extra word is a type. */
+static bool may_lack_given_name(const struct trial *trial)
+{
+    const struct findings *findings = &trial->findings;
+    const canond_profile *profile = trial->evidence->profile;
+    bool a_longer = findings->a.size[ROLE_STREET] > findings->b.size[ROLE_STREET];
+    const struct parts *longer = a_longer ? &findings->a : &findings->b;
+    if (findings->one_sided & OF_ROLE(TYPE) && ends_like_street(trial))
+        return false;
+    struct span rest = part(longer, ROLE_STREET);
+    uint32_t first = span_classes(profile, span_take(&rest, ' '));
+    if (span_has_between(rest, ' ', ' ') || first & OF_CLASS(TITLE))
+        return true;
+    if (!(longer->stated & OF_ROLE(TYPE)))
+        return !(findings->one_sided & OF_ROLE(TYPE));
+    bool may_lead = span_classes(profile, part(longer, ROLE_TYPE)) & OF_CLASS(LEADING_TYPE) &&
+                    !((findings->a.stated | findings->b.stated) & OF_ROLE(REGION));
+    return may_lead || !type_may_be_english(profile, longer);
+}
+
 static void judge_name(struct trial *trial)
 {
     const struct findings *findings = &trial->findings;
@@ -245,15 +266,14 @@ static void judge_name(struct trial *trial)
         struct wording wording = findings->street;
         wording.letters += is_outweighed(trial);
         enum support support = spelling_support(trial);
-        bool unbacked_twin =
-            wording.twin && support != SUPPORT_STRONG && !is_ample(trial) && !is_outweighed(trial);
+        bool unbacked_twin = wording.twin && support != SUPPORT_STRONG && !is_outweighed(trial) &&
+                             (!is_ample(trial) || !backs_either(trial, street_backing));
         if (unbacked_twin || !wording_is_slip(wording, support))
             object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
         trial->doubtful = wording.twin && !is_outweighed(trial) && !backs_either(trial, street_backing);
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.total);
     } else if (findings->street.kinship == KIN_SHORTENED) {
-        bool tied =
-            share_locality(findings) && !(findings->one_sided & OF_ROLE(TYPE) && ends_like_street(trial));
+        bool tied = share_locality(findings) && may_lack_given_name(trial);
         if (!is_numbered(trial) || !(tied || share_rare_number(trial)))
             object(trial, ROLE_STREET, ", and nothing shows them to be one street");
         charge(trial, is_ample(trial) ? COST_REPLACED : COST_UNPROVEN);
@@ -266,7 +286,8 @@ static uint32_t cost_of_type(struct trial *trial)
     bool a_typed = trial->findings.a.stated & OF_ROLE(TYPE);
     if (street_backing(trial, a_typed ? PARTY_A : PARTY_B) && is_ample(trial))
         return COST_DETAIL;
-    bool proven = trial->findings.postcodes == POSTCODES_SAME || is_ample(trial) || !may_need_no_type(trial);
+    bool proven = trial->findings.postcodes == POSTCODES_SAME ||
+                  (is_ample(trial) && !ends_like_street(trial)) || !may_need_no_type(trial);
     return proven ? COST_LEFT_OUT : COST_UNPROVEN;
 }
 
@@ -357,6 +378,15 @@ static void judge_near_postcodes(struct trial *trial)
            is_outweighed(trial) || backs_either(trial, locality_backing) ? COST_REPLACED : COST_DOUBTFUL);
 }
 
+/* "Miami" and "Miami Beach", once each has streets of its own. */
+static bool are_two_known_towns(struct trial *trial)
+{
+    uint64_t scope = trial->a->phrase.scope;
+    locality a = site_of(trial, PARTY_A).locality, b = site_of(trial, PARTY_B).locality;
+    return (a ^ b) & LOCALITY_TOWN && evidence_may_be_town(trial->evidence, scope, a) &&
+           evidence_may_be_town(trial->evidence, scope, b);
+}
+
 /* Only a known town beside an unknown one shows a slip. */
 static bool may_be_two_towns(struct trial *trial)
 {
@@ -374,7 +404,7 @@ static void judge_places_alone(struct trial *trial)
     else if (findings->places == PLACES_SAME && !findings->place_left_out)
         charge(trial, findings->place_slips.any ? COST_LEFT_OUT : 0);
     else if (findings->places == PLACES_OVERLAP || backs_both(trial, locality_backing) ||
-             (findings->places == PLACES_PARTLY && !is_ample(trial)))
+             (findings->places == PLACES_PARTLY && (!is_ample(trial) || are_two_known_towns(trial))))
         refuse(trial, ROLE_PLACE, ", and no postcode ties them");
     else if (findings->places == PLACES_ALIKE || !housed)
         object(trial, ROLE_PLACE, ", and no postcode ties them");

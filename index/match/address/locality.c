@@ -165,12 +165,11 @@ static bool repeats(const struct scan *scan, unsigned at, enum role role, unsign
            lexeme_standard(token->lexeme, class).text == scan->tokens[set_first(scan->roles[role])].text;
 }
 
-/* "Port Washington" and "North Wales" are towns, where a comma shows that their first word is no flat's or
- * street's. */
+/* Straight after the street and its comma, "Port Washington" and "North Wales" are towns. */
 static bool ends_longer_name(const struct scan *scan, unsigned at)
 {
     const struct token *token = &scan->tokens[at];
-    return token->size > 3 && scan_continues(scan, at) && scan_run_start(scan, at) == at - 1 &&
+    return token->size > 3 && scan_continues(scan, at) && first_type(scan) + 2 == at &&
            set_has(scan->breaks, at - 1) && token[-1].size > 2 &&
            token[-1].classes & (OF_CLASS(QUALIFIER) | OF_CLASS(DIRECTION));
 }
@@ -181,13 +180,8 @@ static bool is_only_place(const struct scan *scan, unsigned at)
     const struct token *token = &scan->tokens[at];
     if (token->size <= 3)
         return false;
-    if (!set_has(scan->free, at - 1) || set_has(scan->numbers, at - 1))
-        return true;
-    /* "Elm St, Key West, Florida" */
-    bool after_town = set_has(scan->breaks, at) && scan_run_start(scan, at - 1) > first_type(scan) &&
-                      scan_run_start(scan, at - 1) < at - 1 &&
-                      !(scan->numbers & token_range(scan_run_start(scan, at - 1), at));
-    if (!after_town && token[-1].classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(DIRECTION) | OF_CLASS(ARTICLE)))
+    if (!set_has(scan->free, at - 1) || set_has(scan->numbers, at - 1) ||
+        token[-1].classes & (OF_CLASS(STREET_TYPE) | OF_CLASS(DIRECTION) | OF_CLASS(ARTICLE)))
         return true;
     return set_has(scan->breaks, at) && first_type(scan) + 1 >= at &&
            (scan_run_start(scan, at - 1) <= 2 ||

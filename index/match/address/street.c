@@ -163,6 +163,9 @@ static void take_untyped(struct scan *scan, unsigned start, unsigned end, bool c
     if (end > start + 1 && scan->tokens[start].classes & OF_CLASS(LEADING_TYPE) &&
         !starts_with_initial(scan, start, end)) {
         take_as(scan, start++, CLASS_LEADING_TYPE, ROLE_TYPE);
+        if (!closed && scan->stated & OF_ROLE(REGION) && token_is_letter(&scan->tokens[start]) &&
+            !(scan->tokens[start + 1].marks & (MARK_DOT | MARK_APOSTROPHE)) && !set_has(scan->free, end))
+            end = start + 1; /* "Ave M Brooklyn NY" */
     } else if (end > start + 1 &&
                (scan->tokens[end - 1].classes & (OF_CLASS(JOINED_TYPE) | OF_CLASS(STREET_ENDING))) ==
                    OF_CLASS(JOINED_TYPE)) {

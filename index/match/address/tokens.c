@@ -415,7 +415,8 @@ static void read_code(struct reader *reader, struct token token)
     if (letters == 1 && !reader->scan->last && number.digits == number.size &&
         take_lettered_label(reader, token, number))
         return;
-    if (letters >= 4 || (letters >= 2 && classes & TAKES_NUMBER)) {
+    bool zip = classes & OF_CLASS(REGION) && number.digits == 5 && reader->scan->numbers; /* "TX78701" */
+    if (letters >= 4 || (letters >= 2 && classes & TAKES_NUMBER) || zip) {
         push_word(reader, token, letters);
         read_number(reader, number);
         return;

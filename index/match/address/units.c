@@ -10,15 +10,12 @@ static bool is_other_number_free(const struct scan *scan, unsigned at)
     return (scan->numbers & scan->free & ~token_bit(at)) != 0;
 }
 
-/* In "Red Wing MN" and "Pine Level NC 27568", what looks like a label ends the town. */
+/* In "Red Wing MN 55066", what looks like a label ends the town. */
 static bool is_region_after_town(const struct scan *scan, unsigned at)
 {
     const struct token *token = &scan->tokens[at];
-    if (!(token->classes & OF_CLASS(REGION)) || at < 3)
-        return false;
-    bool in_name = scan_continues(scan, at - 1) && set_has(scan->free & scan->words & ~scan->types, at - 2);
-    return token[1].digits >= SHORTEST_ZIP ||
-           (in_name && (at == scan->last || token[1].classes & OF_CLASS(COUNTRY)));
+    return at > 2 && token->classes & OF_CLASS(REGION) && token[1].digits >= SHORTEST_ZIP &&
+           scan_continues(scan, at - 1) && set_has(scan->free & scan->words & ~scan->types, at - 2);
 }
 
 static bool is_identifier(const struct scan *scan, unsigned at)
@@ -104,6 +101,14 @@ static bool is_floor_value(const struct scan *scan, unsigned at, bool before_lab
            (!before_label || token->shape == SHAPE_ORDINAL || is_other_number_free(scan, at));
 }
 
+/* "2e étage", "2o piso" and "2a planta", but not "2A Floor". */
+static bool has_ordinal_letter(const struct token *value)
+{
+    return value->shape == SHAPE_NUMBERED && value->size == value->digits + 1 &&
+           strchr("eoa", value->text[value->digits]) && !token_is(value + 1, "floor") &&
+           !token_is(value + 1, "fl");
+}
+
 static void read_floor(struct scan *scan, unsigned label)
 {
     const struct token *previous = &scan->tokens[label - 1];
@@ -120,9 +125,8 @@ static void read_floor(struct scan *scan, unsigned label)
         token_standardise(value, CLASS_CARDINAL);
     else if (value->classes & OF_CLASS(SHORT_FORM))
         token_standardise(value, CLASS_SHORT_FORM);
-    else if (value->shape == SHAPE_NUMBERED && before && value->size == value->digits + 1 &&
-             strchr("eoa", value->text[value->digits]))
-        value->size--; /* 2e étage, 2o piso, 2a planta */
+    else if (before && has_ordinal_letter(value))
+        value->size--;
     else if (!before && value->size == 1 && value->digits && value->marks == (MARK_SPACE | MARK_HYPHEN))
         scan_extend(scan, value, ' ', "below", strlen("below")); /* Floor -1 */
     scan_drop(scan, label);
