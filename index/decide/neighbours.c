@@ -3,8 +3,7 @@
 
 #include "index/decide/workspace.h"
 
-#define CROWD 96    /* candidates, with repeats: how many of those are spotted depends on form ids */
-#define FREQUENT 16 /* a weight */
+#define CROWD 32 /* candidates, with repeats: how many of those are spotted depends on form ids */
 
 struct question question_about(const canond_dictionary *d, uint32_t form, struct probe *probe)
 {
@@ -69,7 +68,8 @@ static bool misspells_a_neighbour(const canond_dictionary *d, const struct surve
 {
     EACH_ITEM (const struct neighbour, neighbour, &survey->neighbours) {
         struct phrase phrase = form_phrase(d, form_at(d, neighbour->form));
-        if (neighbour->distance < HORIZON && d->matcher->misspells(&survey->question.side.phrase, &phrase))
+        if (neighbour->distance < HORIZON &&
+            d->matcher->misspells(d->options.profile, &survey->question.side.phrase, &phrase))
             return true;
     }
     return false;
@@ -80,12 +80,12 @@ static bool misspells_a_neighbour(const canond_dictionary *d, const struct surve
 static void consider_crowd(canond_dictionary *d, struct survey *survey, const uint32_t *forms, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (form_at(d, forms[i])->weight >= FREQUENT)
+        if (form_at(d, forms[i])->weight >= WEIGHT_FREQUENT)
             consider(d, survey, forms[i]);
     bool explained = misspells_a_neighbour(d, survey);
     for (size_t i = 0; i < count; i++) {
         const struct form *form = form_at(d, forms[i]);
-        if (form->weight < FREQUENT &&
+        if (form->weight < WEIGHT_FREQUENT &&
             (!explained || form->cluster == survey->question.cluster || cluster_is_pinned(d, form->cluster)))
             consider(d, survey, forms[i]);
     }

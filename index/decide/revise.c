@@ -172,8 +172,13 @@ void revise_form(canond_dictionary *d, uint32_t spelling)
 {
     uint32_t form = spelling_at(d, spelling)->form;
     struct link link = form_link(form_at(d, form));
-    if (!link.listed && cluster_at(d, link.cluster)->listed < LISTED_BY_WEIGHT)
+    const struct cluster *cluster = cluster_at(d, link.cluster);
+    /* Its variants are found by way of the canonical form, however late that came. */
+    if (!link.listed && (cluster->listed < LISTED_BY_WEIGHT ||
+                         (cluster->canonical == spelling && cluster->listed < LISTED_MOST))) {
         form_relink(d, form, (struct link){link.cluster, true, link.margin});
+        listing_trim(d, link.cluster);
+    }
     struct agenda agenda = {{spelling}, 1};
     decide_again(d, spelling, &agenda, true);
     work_through(d, &agenda);

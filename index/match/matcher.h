@@ -35,6 +35,9 @@ enum part {
     PART_COUNT
 };
 
+/* From this weight, a form stands out from a crowd of its misspellings. */
+#define WEIGHT_FREQUENT 16
+
 /* A form on one side of a comparison. */
 struct side {
     struct phrase phrase;
@@ -95,7 +98,8 @@ struct matcher {
                  uint32_t form, int change);
     /* A filed form's weight changed. It rises from 0 after `file`, and falls to 0 before unfiling. NULL if
      * the evidence ignores weights. */
-    void (*weigh)(struct evidence *evidence, const struct phrase *phrase, uint32_t before, uint32_t after);
+    void (*weigh)(struct evidence *evidence, const struct phrase *phrase, uint32_t form, uint32_t before,
+                  uint32_t after);
 
     /* Appends to `forms`, as uint32_t, the filed forms that may lie within the horizon. Repeats and the
      * form itself do no harm. `compare` is mostly called with this `a` next, but not always: work that
@@ -112,7 +116,7 @@ struct matcher {
                         char reason[REASON_SIZE]);
     /* Whether the two have the same words but for typos. Pure. NULL if every form in a crowd is to be
      * compared. */
-    bool (*misspells)(const struct phrase *a, const struct phrase *b);
+    bool (*misspells)(const canond_profile *profile, const struct phrase *a, const struct phrase *b);
     /* Equal for phrases that state the same guarded parts, however they spell the rest. Pure. A large
      * cluster files a new form only if no filed member has its signature. */
     uint64_t (*signature)(const struct phrase *phrase);

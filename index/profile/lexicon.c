@@ -98,9 +98,14 @@ static bool set_sense(struct lexicon *lexicon, struct lexicon_text word, unsigne
 bool lexicon_add(struct lexicon *lexicon, struct lexicon_text word, unsigned class,
                  struct lexicon_text standard)
 {
-    const struct lexeme *known = intern(lexicon, standard.text, standard.size);
+    const struct lexeme *entry = intern(lexicon, word.text, word.size);
+    size_t index = entry ? (size_t)(entry - lexicon->lexemes) : 0;
+    struct lexeme *known = entry ? intern(lexicon, standard.text, standard.size) : NULL;
     if (!known)
         return false;
+    bool about_as_long = word.size >= standard.size && word.size <= standard.size + 2;
+    if (about_as_long && !known->respelling && known != &lexicon->lexemes[index] && index < UINT16_MAX)
+        known->respelling = (uint16_t)(index + 1);
     if (known->classes >> class & 1)
         return set_sense(lexicon, word, class, lexeme_standard(known, class));
     struct lexicon_text sense = {known->text, known->size};

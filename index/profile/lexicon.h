@@ -25,7 +25,8 @@ struct lexeme {
     struct lexicon_text *senses; /* one for each class, in the order of their bits */
     uint32_t classes;            /* bit N: class N of the profile's schema; 0 if it only starts a sequence */
     uint8_t size;
-    uint8_t longest; /* words in the longest entry that starts with this word; 1 if none is longer */
+    uint8_t longest;     /* words in the longest entry that starts with this word; 1 if none is longer */
+    uint16_t respelling; /* 1 + the index of an entry that stands for it and is about as long, or 0 */
 };
 
 struct lexicon {

@@ -96,10 +96,10 @@ static void refile(canond_dictionary *d, uint32_t slot, int change)
     d->matcher->read(d->options.profile, &phrase, &probe);
     bool weighed = d->matcher->weigh && form->weight;
     if (weighed && change < 0)
-        d->matcher->weigh(d->evidence, &phrase, form->weight, 0);
+        d->matcher->weigh(d->evidence, &phrase, slot, form->weight, 0);
     file(d, &phrase, &probe, slot, change);
     if (weighed && change > 0)
-        d->matcher->weigh(d->evidence, &phrase, 0, form->weight);
+        d->matcher->weigh(d->evidence, &phrase, slot, 0, form->weight);
 }
 
 static size_t block_size(size_t phrase_size, bool scoped)
@@ -152,7 +152,7 @@ void form_add_weight(canond_dictionary *d, uint32_t slot, int64_t change)
     form->weight += (uint32_t)change;
     if (change && d->matcher->weigh && form_is_filed(form)) {
         struct phrase phrase = form_phrase(d, form);
-        d->matcher->weigh(d->evidence, &phrase, before, form->weight);
+        d->matcher->weigh(d->evidence, &phrase, slot, before, form->weight);
     }
 }
 

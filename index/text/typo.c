@@ -1,6 +1,7 @@
 #include "index/text/typo.h"
 
 #include <stdbool.h>
+#include <string.h>
 #include <utf8proc.h>
 
 #include "index/base/bits.h"
@@ -8,6 +9,7 @@
 #define LONGEST 64   /* characters that may differ */
 #define CONTEXT 2    /* characters of the common prefix and suffix that an edit's cost may depend on */
 #define MOST_SHIFT 5 /* how far apart the two words' places may drift */
+#define APART 2      /* equal bytes between two edits that do not bear on each other */
 #define FAR 10000U
 
 #define PLACE(letter) ((letter)&31) /* as in typo_letters */
@@ -236,6 +238,26 @@ static unsigned single_edit_cost(const char *a, size_t a_size, const char *b, si
     return x[0] == y[1] && x[1] == y[0] && is_latin(*x) && is_latin(*y) ? swap_cost(!ends.head) : 0;
 }
 
+/* Two misspellings of one word mostly differ by an edit at each end of a stretch that they share. Returns 0
+ * for anything else. */
+static unsigned two_edits_cost(const char *a, size_t a_size, const char *b, size_t b_size, struct ends ends)
+{
+    /* The letters that the first edit takes from each word. */
+    static const uint8_t taken[][2] = {{1, 1}, {1, 0}, {0, 1}, {2, 2}};
+    unsigned best = FAR;
+    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++) {
+        size_t x = ends.head + taken[i][0], y = ends.head + taken[i][1];
+        if (x + APART + ends.tail > a_size || y + APART + ends.tail > b_size || memcmp(a + x, b + y, APART))
+            continue;
+        unsigned first = single_edit_cost(a, x + 1, b, y + 1, (struct ends){ends.head, 1});
+        unsigned second = single_edit_cost(a + x, a_size - x, b + y, b_size - y,
+                                           common_ends(a + x, a_size - x, b + y, b_size - y));
+        if (first && second)
+            best = least(best, first + second);
+    }
+    return best < FAR ? best : 0;
+}
+
 bool typo_is_single(const char *a, size_t a_size, const char *b, size_t b_size)
 {
     return single_edit_cost(a, a_size, b, b_size, common_ends(a, a_size, b, b_size));
@@ -247,6 +269,9 @@ unsigned typo_cost(const char *a, size_t a_size, const char *b, size_t b_size, u
     unsigned single = single_edit_cost(a, a_size, b, b_size, ends);
     if (single || (ends.head == a_size && ends.head == b_size))
         return single;
+    unsigned both = two_edits_cost(a, a_size, b, b_size, ends);
+    if (both)
+        return both;
     size_t head = ends.head;
     size_t tail = ends.tail;
     head = head > CONTEXT ? head - CONTEXT : 0;

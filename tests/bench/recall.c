@@ -66,7 +66,7 @@ static void file_forms(struct corpus *corpus)
         corpus->matcher->read(corpus->profile, &side.phrase, &probe);
         corpus->matcher->file(corpus->evidence, &side.phrase, &probe, i + 1, 1);
         if (corpus->matcher->weigh)
-            corpus->matcher->weigh(corpus->evidence, &side.phrase, 0, side.weight);
+            corpus->matcher->weigh(corpus->evidence, &side.phrase, i + 1, 0, side.weight);
     }
 }
 

@@ -246,6 +246,28 @@ Test(names, any_mixture_of_awkward_pieces_is_learned_and_found_again)
     }
 }
 
+Test(names, a_name_gathers_its_misspellings_however_often_each_typo_recurs)
+{
+    static const char right[] = "Wendlebury Harbour Kestrelwood Manufacturing";
+    static const unsigned starts[] = {0, 11, 19, 31};
+    for (int late = 0; late <= 2000; late += 2000) {
+        start(late ? "name" : "text");
+        int joined = 0;
+        for (int round = -late; round < 3000; round++) {
+            if (round >= 0 && round % 20 == 0)
+                learn(dictionary, right);
+            char text[sizeof right];
+            memcpy(text, right, sizeof right);
+            for (unsigned word = 0, spared = random_below(4); word < 4; word++)
+                if (word != spared)
+                    text[starts[word] + 1 + random_below(5)] = (char)('a' + random_below(26));
+            learn(dictionary, text);
+            joined += round >= 2000 && together(dictionary, right, text);
+        }
+        cr_expect_geq(joined, 900, "%d after %d others", joined, late);
+    }
+}
+
 Test(names, a_crowd_of_misspellings_hides_neither_the_frequent_name_nor_a_rare_one)
 {
     static const char right[] = "Wendlebury Quarnby Kestrelwood";

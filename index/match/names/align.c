@@ -112,7 +112,20 @@ static bool drops_silent_ending(const struct token *brief, const struct token *f
            !memcmp(full->text, brief->text, brief->size);
 }
 
-static unsigned edit_cost(const struct token *a, const struct token *b, unsigned *limit)
+/* "harbour" is "harbor" by now, but a typo of it is not. Returns `cost` unless that is the likelier story. */
+static unsigned cost_by_respelling(const struct lexicon *lexicon, const struct token *word,
+                                   const struct token *typo, unsigned cost)
+{
+    const struct lexeme *lexeme = cost > TYPO_KEY ? lexicon_find(lexicon, word->text, word->size) : NULL;
+    if (!lexeme || !lexeme->respelling)
+        return cost;
+    lexeme = &lexicon->lexemes[lexeme->respelling - 1];
+    unsigned other = typo_cost(lexeme->text, lexeme->size, typo->text, typo->size, cost);
+    return other < cost ? other : cost;
+}
+
+static unsigned edit_cost(const struct lexicon *lexicon, const struct token *a, const struct token *b,
+                          unsigned *limit)
 {
     unsigned length = token_length(a->size > b->size ? a : b);
     *limit = 7 + 3 * length / 2;
@@ -125,7 +138,8 @@ static unsigned edit_cost(const struct token *a, const struct token *b, unsigned
         return *limit + 1;
     if (drops_silent_ending(a, b) || drops_silent_ending(b, a))
         return TYPO_SPELLING;
-    return typo_cost(a->text, a->size, b->text, b->size, *limit);
+    unsigned cost = typo_cost(a->text, a->size, b->text, b->size, *limit);
+    return cost_by_respelling(lexicon, b, a, cost_by_respelling(lexicon, a, b, cost));
 }
 
 /* Two words that the profile knows are no typos of each other, as "printing" and "painting" are not. They may
@@ -151,7 +165,7 @@ static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned 
     if (are_both_meant(left, right))
         return false;
     unsigned limit;
-    unsigned cost = edit_cost(left, right, &limit);
+    unsigned cost = edit_cost(a->lexicon, left, right, &limit);
     if (cost <= limit)
         pair_up(a, i, i + 1, b, j, j + 1, MISSPELT, cost);
     return cost <= limit;
@@ -232,8 +246,9 @@ __attribute__((always_inline)) static inline void attempt(struct aligned *a, str
     }
 }
 
-void align_similar_words(struct aligned *a, struct aligned *b)
+void align_similar_words(struct aligned *a, struct aligned *b, const struct lexicon *lexicon)
 {
+    a->lexicon = lexicon;
     attempt(a, b, try_join);
     attempt(a, b, try_typo);
     attempt(a, b, try_short_form);

@@ -9,6 +9,7 @@
 #define CANOND_ALIGN_H
 
 #include "index/match/names/tokens.h"
+#include "index/profile/lexicon.h"
 
 enum pairing {
     UNPAIRED,
@@ -27,6 +28,7 @@ struct pair {
 
 struct aligned {
     const struct tokens *tokens;
+    const struct lexicon *lexicon;
     unsigned unpaired;
     struct pair pair[TOKENS_MAX];
 };
@@ -35,7 +37,7 @@ struct aligned {
 void align_equal_words(struct aligned *a, const struct tokens *a_tokens, struct aligned *b,
                        const struct tokens *b_tokens);
 /* Then pairs what it can of the rest. */
-void align_similar_words(struct aligned *a, struct aligned *b);
+void align_similar_words(struct aligned *a, struct aligned *b, const struct lexicon *lexicon);
 
 /* How often the paired words, other than legal forms, jump back in the other phrase: 1 for "b c a". */
 unsigned align_jumps(const struct aligned *a);

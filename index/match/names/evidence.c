@@ -81,11 +81,18 @@ void names_file(struct evidence *evidence, const struct phrase *phrase, const st
         tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_NUMBERED), change);
 }
 
-void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_t before, uint32_t after)
+void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_t form, uint32_t before,
+                 uint32_t after)
 {
     int change = (after > 1) - (before > 1);
     if (change)
         tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_REPEATED), change);
+    if ((after >= WEIGHT_FREQUENT) == (before >= WEIGHT_FREQUENT))
+        return;
+    struct keys keys;
+    keys_make(&keys, phrase, evidence->prose);
+    for (unsigned i = 0; i < keys.ends.pieces; i++)
+        (after > before ? wholes_add : wholes_remove)(&evidence->wholes, key_of_frequent(keys.key[i]), form);
 }
 
 struct census names_census(const struct evidence *evidence, uint64_t scope)

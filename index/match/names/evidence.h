@@ -10,9 +10,10 @@
 #include "index/match/names/wholes.h"
 
 struct evidence {
-    struct wholes wholes;    /* anagrams and sounds */
+    struct wholes wholes;    /* anagrams and sounds, and the pieces of frequent forms */
     struct inverse sketched; /* words and pieces */
     struct tally counts;     /* of the words that have no key, and the census of each scope */
+    const struct lexicon *lexicon;
     bool prose;
 };
 
@@ -28,7 +29,8 @@ void names_evidence_regions(struct evidence *evidence, region_visitor visit, voi
 void names_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage);
 void names_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,
                 uint32_t form, int change);
-void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_t before, uint32_t after);
+void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_t form, uint32_t before,
+                 uint32_t after);
 void names_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
                   struct region *forms);
 

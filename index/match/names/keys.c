@@ -203,7 +203,7 @@ static uint64_t sketch_bits(uint64_t word_key, bool prose)
     return prose ? UINT64_C(1) << (word_key & 63) : 1U << (word_key & 31) | 1U << (word_key >> 5 & 31);
 }
 
-static void keys_make(struct keys *keys, const struct phrase *phrase, bool prose)
+void keys_make(struct keys *keys, const struct phrase *phrase, bool prose)
 {
     struct tokens tokens;
     tokens_read(&tokens, phrase);

@@ -48,9 +48,16 @@ struct keys {
 /* A probe is the start of a struct keys, and holds all the keys of most forms. */
 #define KEYS_IN_PROBE ((sizeof(struct probe) - offsetof(struct keys, key)) / sizeof(struct key))
 
+void keys_make(struct keys *keys, const struct phrase *phrase, bool prose);
 void keys_to_probe(struct probe *probe, const struct phrase *phrase, bool prose);
 /* Without `phrase`, only the keys that the probe holds are filled in. */
 void keys_from_probe(struct keys *keys, const struct probe *probe, const struct phrase *phrase, bool prose);
+
+/* Frequent forms are filed under their pieces a second time, where no crowd can hide them. */
+static inline uint64_t key_of_frequent(struct key piece)
+{
+    return piece.hash & ~KEY_OF_LONG_ANAGRAM;
+}
 
 static inline bool word_is_filed(const struct token *token)
 {

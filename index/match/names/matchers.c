@@ -47,6 +47,7 @@ static uint32_t differs(const struct phrase *phrase, const struct phrase *canoni
 static void evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory)
 {
     names_evidence_init(evidence, memory, is_prose(profile));
+    evidence->lexicon = &profile->lexicon;
 }
 
 static struct comparison compare(struct evidence *evidence, const struct side *a, const struct side *b,
@@ -64,7 +65,7 @@ static struct comparison compare(struct evidence *evidence, const struct side *a
     trial.side[1] = b;
     trial.reason = reason;
     align_equal_words(&trial.aligned[0], &tokens[0], &trial.aligned[1], &tokens[1]);
-    align_similar_words(&trial.aligned[0], &trial.aligned[1]);
+    align_similar_words(&trial.aligned[0], &trial.aligned[1], evidence->lexicon);
     trial_open(&trial);
     if (evidence->prose)
         text_charge_wording(&trial);
@@ -82,17 +83,20 @@ static bool contradicts(const canond_profile *profile, const struct phrase *a, c
     return tokens_contradict(&tokens[0], &tokens[1], is_prose(profile), reason);
 }
 
-/* A lone word is left out: the crowd around it is one of real names. */
-static bool misspells(const struct phrase *a, const struct phrase *b)
+#define LONE_AND_TELLING 14 /* letters */
+
+/* A shorter lone word is left out: the crowd around it is one of real names. */
+static bool misspells(const canond_profile *profile, const struct phrase *a, const struct phrase *b)
 {
     struct tokens tokens[2];
     struct aligned aligned[2];
     tokens_read(&tokens[0], a);
     tokens_read(&tokens[1], b);
-    if (tokens[0].count != tokens[1].count || tokens[0].count == 1)
+    if (tokens[0].count != tokens[1].count ||
+        (tokens[0].count == 1 && token_length(tokens[0].token) < LONE_AND_TELLING))
         return false;
     align_equal_words(&aligned[0], &tokens[0], &aligned[1], &tokens[1]);
-    align_similar_words(&aligned[0], &aligned[1]);
+    align_similar_words(&aligned[0], &aligned[1], &profile->lexicon);
     for (unsigned i = 0; i < tokens[0].count; i++)
         if (aligned[0].pair[i].how != EQUAL && aligned[0].pair[i].how != MISSPELT)
             return false;

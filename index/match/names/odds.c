@@ -34,10 +34,12 @@ static void weigh_shared_words(struct trial *trial)
 {
     const struct aligned *a = &trial->aligned[0];
     int all = 0;
+    int misspelt = 0;
     trial->anchored = false;
     trial->context = 0;
     for (unsigned i = 0; i < a->tokens->count; i++) {
         const struct token *token = &a->tokens->token[i];
+        misspelt += a->pair[i].how == MISSPELT;
         if (a->pair[i].how != EQUAL && a->pair[i].how != JOINED)
             continue;
         int information = trial_information(trial, token);
@@ -45,6 +47,7 @@ static void weigh_shared_words(struct trial *trial)
         trial->anchored |= token_is_distinctive(token);
         trial->context += information && trial->context < 3 && a->pair[i].how == EQUAL;
     }
+    trial->context = smaller(trial->context + larger(misspelt - 1, 0), 3);
     int surplus = all - bits_of((uint64_t)trial->census.forms + FORMS_PRIOR);
     trial->surplus = surplus < MOST_SURPLUS ? surplus : MOST_SURPLUS;
     trial->proven_surplus =
@@ -76,8 +79,8 @@ static uint32_t distance_of(int odds)
     return start - start * (above_horizon % HALVING) / (2 * HALVING);
 }
 
-void trial_charge(struct trial *trial, int odds, const struct token *a, const char *relation,
-                  const struct token *b)
+uint32_t trial_charge(struct trial *trial, int odds, const struct token *a, const char *relation,
+                      const struct token *b)
 {
     uint32_t distance = distance_of(odds);
     trial->distance += distance;
@@ -85,6 +88,7 @@ void trial_charge(struct trial *trial, int odds, const struct token *a, const ch
         trial->worst = distance;
         reason_write(trial->reason, a, relation, b);
     }
+    return distance;
 }
 
 struct comparison trial_close(struct trial *trial)

@@ -1,6 +1,6 @@
 /* How far apart two phrases are. Each difference between them has odds, counted in bits, of being a slip
  * rather than the sign of another thing. Even odds are half the horizon, three bits halve or double that,
- * and the distances of several differences  add up. */
+ * and the distances of several differences add up. */
 #ifndef CANOND_NAMES_ODDS_H
 #define CANOND_NAMES_ODDS_H
 
@@ -25,7 +25,7 @@ struct trial {
     int standing;       /* even the rarer form comes often */
     int typo_standing;  /* and too often to be a typo of the other */
     bool anchored;      /* both have a distinctive word, spelt alike */
-    int context;        /* words that both have, other than links and legal forms: 0 to 3 */
+    int context;        /* other words that both have, but for links and legal forms: 0 to 3 */
     int proven_surplus; /* as much of the next as a stream of variants vouches for */
     int surplus;        /* information in all words that both have, less what it takes to pick out one form */
 
@@ -37,9 +37,9 @@ struct trial {
 
 /* `aligned` must be complete. Works out the support. */
 void trial_open(struct trial *trial);
-/* Adds a difference. `a` and `b` are for the reason, as in reason_write. */
-void trial_charge(struct trial *trial, int odds, const struct token *a, const char *relation,
-                  const struct token *b);
+/* Adds a difference, and returns its distance. `a` and `b` are for the reason, as in reason_write. */
+uint32_t trial_charge(struct trial *trial, int odds, const struct token *a, const char *relation,
+                      const struct token *b);
 /* Adds the differences within the paired words. */
 void trial_charge_spellings(struct trial *trial);
 /* Adds those, and gives the verdict. */

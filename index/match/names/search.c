@@ -2,52 +2,26 @@
  * more crowded the neighbourhood, and the nearer a form must be to have a chance of being joined. */
 #include "index/base/bits.h"
 #include "index/match/names/evidence.h"
+#include "index/match/names/shortlist.h"
 
 enum {
     SHORT_LIST = 20,
     SMALL_DICTIONARY = 4096,
     ONE_WORD_PATIENCE = 32,
     LONGEST_WHOLE_LIST = 64,
-    LONGEST_PIECE_LIST = 4096,
+    LONGEST_FREQUENT_LIST = 16,
     LONGEST_NAME_WORD_LIST = 256,
-    TEXT_BUDGET = 1000,   /* sketches read for one text */
-    MOST_NAME_WORDS = 16, /* the sketches of a longer name are too full to tell anything */
-    TEXT_WANTED = 48,     /* a form counts once for each word that finds it */
-    WANTED = 24,          /* from one list; a level of nearness is taken whole or not at all */
-    MOST_KEPT = 160,
+    TEXT_BUDGET = 1000,                             /* sketches read for one text */
+    MOST_NAME_WORDS = MOST_LISTS - KEYS_MAX_PIECES, /* the sketches of a longer name are too full to tell */
+
+    /* Numbers of forms. One counts once for each list that finds it. */
+    WANTED = 24,      /* from one list */
+    TEXT_WANTED = 48, /* from all of a text's words */
+    THRONG = 128,     /* near ones under one piece of a phrase */
+    WANTED_FOR_A_NAME = 32,
+    WANTED_FOR_ONE_WORD = 64,
+    WANTED_FOR_A_TEXT = 96,
 };
-
-#define LEVELS 10
-#define TOO_FAR LEVELS
-
-/* Forms of one list that passed, as form << 8 | level. */
-struct shortlist {
-    uint64_t entry[LONGEST_PIECE_LIST];
-    unsigned count;
-};
-
-static inline void shortlist_add(struct shortlist *shortlist, const uint32_t *form, unsigned level)
-{
-    if (level < TOO_FAR)
-        shortlist->entry[shortlist->count++] = (uint64_t)*form << 8 | level;
-}
-
-static void shortlist_flush(struct shortlist *shortlist, unsigned wanted, struct region *forms)
-{
-    unsigned levels = LEVELS;
-    if (shortlist->count > wanted) {
-        unsigned at_level[LEVELS] = {0};
-        for (unsigned i = 0; i < shortlist->count; i++)
-            at_level[(uint8_t)shortlist->entry[i]]++;
-        unsigned kept = 0;
-        for (levels = 0; levels < LEVELS && kept < wanted && kept + at_level[levels] <= MOST_KEPT; levels++)
-            kept += at_level[levels];
-    }
-    for (unsigned i = 0; i < shortlist->count; i++)
-        if ((uint8_t)shortlist->entry[i] < levels)
-            *REGION_PUSH(forms, uint32_t) = (uint32_t)(shortlist->entry[i] >> 8);
-    shortlist->count = 0;
-}
 
 /* Whether at most one edit parts two runs of letters that may have been cut short. It may err towards yes. */
 static inline bool within_one_edit(uint32_t a, uint32_t b)
@@ -114,7 +88,6 @@ static inline unsigned text_level(uint64_t own, unsigned own_count, uint64_t oth
 
 struct search {
     const struct evidence *evidence;
-    struct region *forms;
     uint32_t short_list; /* of a list up to this long, even distant forms are worth a look */
     struct keys keys;
     struct shortlist shortlist;
@@ -122,15 +95,20 @@ struct search {
 
 static void search_piece(struct search *search, struct key key)
 {
+    struct shortlist *shortlist = &search->shortlist;
     struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
-    if (!list.sketches || list.count > LONGEST_PIECE_LIST)
+    if (!list.sketches)
         return;
     bool one_word = search->keys.ends.one_word;
     bool loose = list.count <= search->short_list * (one_word ? ONE_WORD_PATIENCE : 1);
-    for (uint32_t i = 0; i < list.count; i++)
-        shortlist_add(&search->shortlist, &list.ids[i],
-                      piece_level(key.sketch, list.sketches[i], one_word, loose));
-    shortlist_flush(&search->shortlist, WANTED, search->forms);
+    unsigned most = shortlist->settled + (one_word ? LONGEST_LIST : THRONG);
+    bool readable = list.count <= LONGEST_LIST;
+    for (uint32_t i = 0; readable && i < list.count && shortlist->count <= most; i++)
+        shortlist_add(shortlist, &list, i, piece_level(key.sketch, list.sketches[i], one_word, loose));
+    if (readable && shortlist->count <= most)
+        shortlist_settle(shortlist, WANTED);
+    else
+        shortlist_abandon(shortlist);
 }
 
 static void search_name_word(struct search *search, struct key key)
@@ -140,8 +118,8 @@ static void search_name_word(struct search *search, struct key key)
         return;
     bool loose = list.count <= search->short_list;
     for (uint32_t i = 0; i < list.count; i++)
-        shortlist_add(&search->shortlist, &list.ids[i], name_level(key.sketch, list.sketches[i], loose));
-    shortlist_flush(&search->shortlist, WANTED, search->forms);
+        shortlist_add(&search->shortlist, &list, i, name_level(key.sketch, list.sketches[i], loose));
+    shortlist_settle(&search->shortlist, WANTED);
 }
 
 /* Rare words first, for as long as the budget lasts. */
@@ -153,7 +131,7 @@ static void search_text_words(struct search *search)
     unsigned count = keys->ends.words - keys->ends.pieces;
     for (unsigned i = 0; i < count; i++) {
         lists[i] = inverse_get(&search->evidence->sketched, keys->key[keys->ends.pieces + i].hash);
-        if (lists[i].count && lists[i].count <= LONGEST_PIECE_LIST)
+        if (lists[i].count && lists[i].count <= LONGEST_LIST)
             by_magnitude[32 - __builtin_clz(lists[i].count)] += lists[i].count;
     }
     uint32_t longest = 0;
@@ -166,16 +144,14 @@ static void search_text_words(struct search *search)
     for (const struct inverse_list *list = lists; list < lists + count; list++) {
         bool loose = list->count <= search->short_list;
         for (uint32_t i = 0; list->sketches && i < list->count && list->count <= longest; i++)
-            shortlist_add(&search->shortlist, &list->ids[i],
-                          text_level(own, own_count, list->sketches[i], loose));
+            shortlist_add(&search->shortlist, list, i, text_level(own, own_count, list->sketches[i], loose));
     }
-    shortlist_flush(&search->shortlist, TEXT_WANTED, search->forms);
+    shortlist_settle(&search->shortlist, TEXT_WANTED);
 }
 
 void names_search(struct evidence *evidence, const struct side *a, const struct probe *probe,
                   struct region *forms)
 {
-
     struct search search;
     const struct keys *keys = &search.keys;
     keys_from_probe(&search.keys, probe, &a->phrase, evidence->prose);
@@ -183,8 +159,7 @@ void names_search(struct evidence *evidence, const struct side *a, const struct 
         for (unsigned stage = 0; stage < 2; stage++)
             names_prefetch(evidence, probe, stage);
     search.evidence = evidence;
-    search.forms = forms;
-    search.shortlist.count = 0;
+    shortlist_start(&search.shortlist);
     /* The more forms there are, the more often they share a rare word by chance. */
     search.short_list =
         SHORT_LIST * SMALL_DICTIONARY / (names_census(evidence, a->phrase.scope).forms + SMALL_DICTIONARY);
@@ -198,4 +173,11 @@ void names_search(struct evidence *evidence, const struct side *a, const struct 
     else if (keys->ends.words - keys->ends.pieces <= MOST_NAME_WORDS)
         for (unsigned i = keys->ends.pieces; i < keys->ends.words; i++)
             search_name_word(&search, keys->key[i]);
+
+    unsigned wanted = keys->ends.one_word ? WANTED_FOR_ONE_WORD
+                      : evidence->prose   ? WANTED_FOR_A_TEXT
+                                          : WANTED_FOR_A_NAME;
+    shortlist_finish(&search.shortlist, wanted, forms);
+    for (unsigned i = 0; i < keys->ends.pieces && search.shortlist.cut; i++)
+        wholes_list(&evidence->wholes, key_of_frequent(keys->key[i]), LONGEST_FREQUENT_LIST, forms);
 }

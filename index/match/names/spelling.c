@@ -14,6 +14,7 @@ enum {
     TYPO_ATTESTED_SLOPE = 12,
     TYPO_BOTH_ATTESTED_SLOPE = 40,
     TYPO_SHARE = 16, /* the uses of a word for each use of any one typo of it, at least */
+    RECORDS_A_USE = 4,
 
     TYPO_MESSINESS_SLOPE = 24,
     TYPO_CONTEXT_SLOPE = 8,
@@ -42,11 +43,14 @@ enum {
     CLIP_STANDING_SLOPE = 10,
 };
 
-/* The uses of a word other than by the form that it is in. */
-static uint32_t other_uses(const struct trial *trial, unsigned side, const struct token *token)
+/* The uses of a word other than by the form that it is in. A frequent form breeds misspellings that lend each
+ * other's typos uses, and lists few right ones. So in the same company, its records count for its own word.
+ */
+static uint64_t other_uses(const struct trial *trial, unsigned side, const struct token *token)
 {
     uint32_t uses = names_word_uses(trial->evidence, token, trial->side[side]->phrase.scope);
-    return uses - (uses && trial->side[side]->filed);
+    uint32_t records = trial->context > 1 ? trial->side[side]->weight / RECORDS_A_USE : 0;
+    return (uint64_t)uses - (uses && trial->side[side]->filed) + records;
 }
 
 /* A word that is used elsewhere is real, unless its uses are a small share of the other word's. */
@@ -131,6 +135,7 @@ void trial_charge_spellings(struct trial *trial)
 {
     const struct aligned *own = &trial->aligned[0];
     const struct aligned *other = &trial->aligned[1];
+    uint32_t worst_typo = 0, lesser_typos = 0;
     for (unsigned i = 0; i < own->tokens->count; i++) {
         struct pair pair = own->pair[i];
         if (pair.how <= EQUAL || other->pair[pair.partner].partner != i)
@@ -147,11 +152,16 @@ void trial_charge_spellings(struct trial *trial)
                            : typo_odds(trial, shorter, longer, pair.cost) + attestation_odds(trial, a, b);
             if (shorter->size + 1 < longer->size && !memcmp(a->text, b->text, shorter->size))
                 odds = larger(odds, clip_odds(trial, shorter == b, shorter, longer));
-            trial_charge(trial, odds, a, "may well be another word than", b);
+            uint32_t distance = trial_charge(trial, odds, a, "may well be another word than", b);
+            lesser_typos += distance < worst_typo ? distance : worst_typo;
+            worst_typo = distance > worst_typo ? distance : worst_typo;
         } else {
             trial_charge(trial,
                          clip_odds(trial, shorter == b, shorter, pair.how == ACRONYM ? shorter : longer), a,
                          "need not stand for", b);
         }
     }
+    /* They are two things if any one typo is really another word. Such chances add up, and a distance is
+     * about the cube root of a chance. */
+    trial->distance -= lesser_typos * 3 / 4;
 }
