@@ -82,8 +82,7 @@ void answer_append_json(struct buffer *out, const canond_answer *answer)
     } else {
         to = PUT(to, "{\"canonical\":null,\"cluster\":null,\"match\":\"");
     }
-    for (const char *name = canond_match_name(answer->match); *name; name++)
-        *to++ = *name;
+    to = stpcpy(to, canond_match_name(answer->match));
     to = put_confidence(PUT(to, "\",\"confidence\":"), answer);
     out->size = (size_t)(PUT(to, ",\"differs\":[") - out->data);
     if (answer->differs) {

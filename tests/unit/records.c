@@ -232,8 +232,8 @@ Test(records, a_record_is_read_alike_whatever_came_before_it)
             record_batch *fresh = open_batch(layouts[round % 3]);
             describe(fresh, buffer_bytes(&value), &wanted);
             describe(used, buffer_bytes(&value), &got);
-            cr_assert(bytes_equal(buffer_bytes(&wanted), buffer_bytes(&got)), "%.*s gave %.*s",
-                      (int)value.size, value.data, (int)got.size, got.data);
+            cr_assert(wanted.data && got.data && bytes_equal(buffer_bytes(&wanted), buffer_bytes(&got)),
+                      "%.*s gave %.*s", (int)value.size, value.data, (int)got.size, got.data);
             record_batch_free(fresh);
             buffer_free(&value);
             buffer_free(&wanted);
