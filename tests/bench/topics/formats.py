@@ -1,4 +1,8 @@
-"""CSV and JSON Lines against plain lines, for the same addresses."""
+"""CSV and JSON Lines against plain lines, for the same addresses.
+
+The output goes to a file. Each figure is the best of three runs in a row, with that file deleted between them, since
+a virtual machine may charge 2 s a gigabyte for page cache that it has not touched lately.
+"""
 
 import json
 import random
@@ -7,23 +11,29 @@ from bench.session import Bench
 from harness.labelled import write_lines
 
 
+def cpu(bench: Bench, *arguments: object) -> float:
+    usage = bench.canond(*arguments)
+    usage.output.unlink()
+    return usage.cpu
+
+
 def compare(bench: Bench, label: str, texts: list[str]) -> None:
     quoted = (f'{row},"{text}",19.90' for row, text in enumerate(text.replace('"', '""') for text in texts))
     objects = (
         json.dumps({"id": row, "address": text, "total": 19.9}, ensure_ascii=False) for row, text in enumerate(texts)
     )
-    plain = write_lines(bench.folder / "in.txt", texts)
-    files = {
-        "csv": write_lines(bench.folder / "in.csv", ["id,address,total", *quoted]),
-        "jsonl": write_lines(bench.folder / "in.jsonl", objects),
+    inputs: dict[str, list[object]] = {
+        "lines": [write_lines(bench.folder / "in.txt", texts)],
+        "csv": ["--field", "address", write_lines(bench.folder / "in.csv", ["id,address,total", *quoted])],
+        "jsonl": ["--field", "address", write_lines(bench.folder / "in.jsonl", objects)],
     }
     for clean in (["clean", "--stream"], ["clean"]):
         mode, command = f"{' '.join(clean)}, {label}", [*clean, "--profile", "address"]
-        lines = bench.canond(*command, plain)
-        bench.report(f"{mode}: lines", len(texts) / lines.cpu, "a CPU second")
-        for name, path in files.items():
-            usage = bench.canond(*command, "--field", "address", path)
-            bench.report(f"{mode}: {name} against lines", usage.cpu / lines.cpu, "times", at_most=1.5)
+        seconds = {name: min(cpu(bench, *command, *given) for _ in range(3)) for name, given in inputs.items()}
+        lines = seconds.pop("lines")
+        bench.report(f"{mode}: lines", len(texts) / lines, "a CPU second")
+        for name, spent in seconds.items():
+            bench.report(f"{mode}: {name} against lines", spent / lines, "times", at_most=1.5)
 
 
 def run(bench: Bench) -> None:
