@@ -207,6 +207,7 @@ static int try_change(struct change *change, canond_bytes batch, const uint64_t 
     if (!code)
         code = mdb_cursor_open(change->transaction, change->log->facts, &change->remover);
     for (canond_bytes key, value; !code && store_batch_next(&batch, &key, &value);) {
+        assert(key.size > 0 && key.size <= STORE_MAX_KEY && value.size <= CANOND_MAX_FACT_VALUE);
         uint64_t sequence = sequences ? *sequences++ : change->head.sequence++;
         code = drop_fact(change, key);
         if (!code && value.data)

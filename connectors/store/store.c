@@ -1,6 +1,5 @@
 #include "connectors/store/store.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/random.h>
@@ -10,7 +9,6 @@
 #include "connectors/store/log.h"
 
 #define DRAFT_FILE LOG_FILE ".new"
-#define DELETION UINT32_MAX
 #define COPY_BATCH ((size_t)8 << 20)
 #define SMALL_FILE ((size_t)1 << 20) /* whatever it wastes, it is not worth a rewrite */
 
@@ -19,34 +17,6 @@ struct store {
     struct log log;
     bool written;
 };
-
-struct batch_entry {
-    uint32_t key_size, value_size;
-};
-
-void store_batch_add(struct buffer *batch, canond_bytes key, canond_bytes value)
-{
-    assert(key.size > 0 && key.size <= STORE_MAX_KEY && value.size <= CANOND_MAX_FACT_VALUE);
-    struct batch_entry entry = {(uint32_t)key.size, value.data ? (uint32_t)value.size : DELETION};
-    buffer_append(batch, &entry, sizeof entry);
-    buffer_append_bytes(batch, key);
-    if (value.data)
-        buffer_append_bytes(batch, value);
-}
-
-bool store_batch_next(canond_bytes *rest, canond_bytes *key, canond_bytes *value)
-{
-    if (rest->size == 0)
-        return false;
-    struct batch_entry entry;
-    memcpy(&entry, rest->data, sizeof entry);
-    *key = (canond_bytes){rest->data + sizeof entry, entry.key_size};
-    *value = entry.value_size == DELETION ? (canond_bytes){0}
-                                          : (canond_bytes){key->data + key->size, entry.value_size};
-    size_t size = sizeof entry + key->size + value->size;
-    *rest = (canond_bytes){rest->data + size, rest->size - size};
-    return true;
-}
 
 struct copy {
     struct log log;

@@ -9,7 +9,7 @@
 #ifndef CANOND_STORE_H
 #define CANOND_STORE_H
 
-#include "connectors/buffer.h"
+#include "connectors/store/batch.h"
 #include "connectors/store/directory.h"
 
 #define STORE_MAX_KEY 32
@@ -31,11 +31,6 @@ uint64_t store_identity(const struct store *store);
 uint64_t store_sequence(const struct store *store);
 /* As last written, and borrowed until the next write. */
 canond_bytes store_catalog(const struct store *store);
-
-/* A batch is a buffer of facts. `value.data` is NULL for a deletion. */
-void store_batch_add(struct buffer *batch, canond_bytes key, canond_bytes value);
-/* Takes the first fact off `rest`; false at the end. */
-bool store_batch_next(canond_bytes *rest, canond_bytes *key, canond_bytes *value);
 
 /* Makes the batch and the catalog durable together, or changes nothing. With `erases`, the store needs a
  * rewrite from then on, until it gets one. */

@@ -1,6 +1,7 @@
 #include "daemon/pipeline/follower.h"
 
 #include "connectors/error.h"
+#include "connectors/store/batch.h"
 #include "daemon/pipeline/changelog.h"
 #include "daemon/pipeline/route.h"
 #include "daemon/service/clock.h"
@@ -16,8 +17,6 @@ enum {
     /* Past this, a transaction is applied as it comes, and look-ups wait for its marker. */
     MOST_HELD_BYTES = 16 << 20,
 };
-
-#define DELETION UINT32_MAX
 
 static const char *changelog_name(const struct follower *follower)
 {
@@ -123,15 +122,9 @@ static canond_status apply_held(struct follower *follower, canond_error *error)
     if (follower->facts.failed)
         return error_status(error, CANOND_NO_MEMORY, "out of memory");
     canond_status status = CANOND_OK;
-    for (size_t at = 0; status == CANOND_OK && at < follower->facts.size;) {
-        uint32_t sizes[2];
-        memcpy(sizes, follower->facts.data + at, sizeof sizes);
-        canond_bytes key = {follower->facts.data + at + sizeof sizes, sizes[0]}, value = {0};
-        if (sizes[1] != DELETION)
-            value = (canond_bytes){key.data + key.size, sizes[1]};
+    canond_bytes rest = buffer_bytes(&follower->facts), key, value;
+    while (status == CANOND_OK && store_batch_next(&rest, &key, &value))
         status = state_apply_fact(follower->shard->state, key, value, error);
-        at += sizeof sizes + key.size + value.size;
-    }
     follower->facts.size = 0;
     return status;
 }
@@ -139,10 +132,7 @@ static canond_status apply_held(struct follower *follower, canond_error *error)
 static canond_status take_fact(struct follower *follower, canond_bytes key, canond_bytes value,
                                canond_error *error)
 {
-    uint32_t sizes[2] = {(uint32_t)key.size, value.data ? (uint32_t)value.size : DELETION};
-    buffer_append(&follower->facts, sizes, sizeof sizes);
-    buffer_append_bytes(&follower->facts, key);
-    buffer_append_bytes(&follower->facts, value);
+    store_batch_add(&follower->facts, key, value);
     if (value.data)
         follower->between_markers = true;
     if (follower->facts.size < MOST_HELD_BYTES || !follower->between_markers)
