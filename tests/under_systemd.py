@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Runs the Debian package under a real systemd, with the very units that it ships.
 
-usage: sudo tests/under_systemd.py build/canond_*.deb
+usage: sudo XDG_CACHE_HOME=~/.cache tests/under_systemd.py build/canond_*.deb
 
 It needs debootstrap and systemd-container, and Kafka's jars from `./dev test`. The first run fetches a minimal
 Debian 12 into the cache. The container shares this machine's loopback, and forgets every change when it ends.
