@@ -4,6 +4,7 @@
 #include "index/base/slot_index.h"
 #include "index/canond_corrections.h"
 #include "index/decide/workspace.h"
+#include "index/state/forms.h"
 #include "index/state/journal.h"
 
 #define NAME_OF(names, index) ((size_t)(index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
@@ -76,6 +77,11 @@ void dictionary_regions(canond_dictionary *d, region_visitor visit, void *contex
     d->matcher->evidence_regions(d->evidence, visit, context);
 }
 
+static struct phrase phrase_of(const void *d, uint32_t form)
+{
+    return form_phrase(d, form_at(d, form));
+}
+
 static canond_status start(canond_dictionary *d)
 {
     DICTIONARY_ENTER(d);
@@ -93,7 +99,7 @@ static canond_status start(canond_dictionary *d)
     d->seen = region_empty(memory);
     d->fact = d->pages = region_empty(&d->fact_memory);
     d->journal.spellings = d->journal.clusters = d->journal.rules = region_empty(memory);
-    d->matcher->evidence_init(d->evidence, d->options.profile, memory);
+    d->matcher->evidence_init(d->evidence, d->options.profile, (struct form_reader){phrase_of, d}, memory);
     workspace_init(d->workspace, memory);
     d->settled = true;
     journal_restart(d);

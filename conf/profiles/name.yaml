@@ -131,11 +131,6 @@ words:
     handel, vertrieb, verlag, groupe, société, établissements, industrie, internationale, grupo, empresa,
     industrias, servicios, comercial, internacional, gruppo, società, groep, maatschappij, beheer, bedrijf]
 
-  # Everyday words one edit from a word above: "Baking Company" is no slip for "Banking Company".
-  proper: [baking, bleach, capitol, cleansing, contacting, country, eternal, hearing, hostel, leading,
-    marker, maternal, mental, minding, minting, pointing, powder, renal, rover, scales, shopping, solver, statue,
-    tracing, tracking, unison, waiter]
-
   # States and provinces at the end of a name. Written out, they count only after a comma.
   region:
     al: [alabama]

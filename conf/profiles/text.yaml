@@ -115,7 +115,7 @@ words:
     april, june, july, august, september, october, november, december, monday, tuesday, wednesday, thursday,
     friday, saturday, sunday, up, down, positive, negative]
 
-  # Real words that lie near other real words. Neither of two such is taken for a typo of the other.
+  # Names that lie near other names. Neither of two such is taken for a typo of the other.
   proper: [
     # Given names
     aaron, adam, adrian, adriana, adrienne, alan, albert, alberta, alberto, alejandra, alejandro, alessandra,
@@ -150,3 +150,27 @@ words:
     malta, mauritania, mauritius, moldavia, moldova, monaco, morocco, namibia, niger, nigeria, paraguay, prussia,
     russia, shaanxi, shanxi,
     slavonia, slovakia, slovenia, swaziland, switzerland, tanzania, tasmania, uruguay, zambia]
+
+  # Everyday words one likely slip from each other, or from a word of another class: "Baking" is not "Banking".
+  real: [abduction, absorption, addiction, addictive, addition, additive, adduction, adsorption, aesthetic, afferent,
+    alteration, alternation, altitude, anesthetic, back, backing, baking, band, beach, bending, billion, binding,
+    blank, blanking, bleach, blending, blinding, bonding, braking, breach, breaking, bullion, caching, camping,
+    capitol, carving, casting, casual, causal, clamping, cleansing, coaching, coasting, coating, collision, collusion,
+    compete, complaint, complement, complementary, complete, compliant, compliment, complimentary, composing,
+    composting, concession, concussion, confection, confession, conservation, constriction, construction, contact,
+    contacting, continent, contingent, contract, convection, conversation, conviction, coral, corral, costing,
+    country, craving, creation, cremation, dairy, decease, decrease, defective, deprivation, derivation, desert,
+    dessert, detective, diary, diner, dinner, discreet, discrete, efferent, eternal, evolutionary, exciting, existing,
+    exiting, expandable, expendable, faction, fiction, filed, filing, filling, find, finding, flood, font, found,
+    fraction, framing, friction, funding, hearing, hone, hostel, hosting, hull, immorality, immortality, incentive,
+    infection, inflection, inventive, irrigation, irritation, later, latitude, latter, leading, leaning, learning,
+    lightening, lighting, lightning, litter, maple, marital, marker, martial, maternal, meal, mediation, medication,
+    meditation, mental, minding, minting, moor, morality, morning, mortality, mourning, mouse, mousse, notional,
+    pacemaker, peacemaker, peasant, perineal, peroneal, personal, personnel, picking, pickling, planing, planning,
+    planting, plating, playing, pleasant, pointing, powder, preservation, presidential, probable, procession,
+    processional, processor, profession, professor, prostate, prostrate, provable, reference, remainder, reminder,
+    renal, reservation, residential, reverence, revolutionary, rooting, rover, sacred, salon, saloon, scales, scared,
+    ship, shopping, signer, signing, simulated, simulation, singer, singing, sliver, solver, sore, sorting, sporting,
+    stationary, stationery, statue, steaming, stimulated, stimulation, streaming, super, supper, thorough, through,
+    topical, tracing, tracking, trail, treading, trial, tropical, unison, untied, ureteral, urethral, waiter, warming,
+    warning, weighing, weighting]

@@ -73,6 +73,12 @@ struct probe {
 /* The matcher's own containers. */
 struct evidence;
 
+/* Lets the evidence read a filed form again, rather than keep what it seldom needs. */
+struct form_reader {
+    struct phrase (*phrase)(const void *context, uint32_t form);
+    const void *context;
+};
+
 struct matcher {
     /* Pure and thread-safe. `text` is valid UTF-8 within CANOND_MAX_STRING. An empty phrase means that the
      * string is blank or a placeholder. Returns its fullness: among a cluster's spellings, only those of the
@@ -87,7 +93,8 @@ struct matcher {
 
     /* `evidence` is `evidence_size` zeroed bytes. All that lasts must be in the regions. */
     size_t evidence_size;
-    void (*evidence_init)(struct evidence *evidence, const canond_profile *profile, struct memory *memory);
+    void (*evidence_init)(struct evidence *evidence, const canond_profile *profile, struct form_reader reader,
+                          struct memory *memory);
     void (*evidence_regions)(struct evidence *evidence, region_visitor visit, void *context);
 
     /* Hints, some strings ahead of `search` and `file`: stage 0 for table slots, then 1 for what they name.

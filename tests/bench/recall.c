@@ -34,6 +34,11 @@ static struct side side_of(const struct corpus *corpus, size_t index)
         {(const uint8_t *)corpus->phrases.base + form->start, form->size, 0}, form->weight, true};
 }
 
+static struct phrase phrase_of(const void *corpus, uint32_t form)
+{
+    return side_of(corpus, form - 1).phrase;
+}
+
 static void read_forms(struct corpus *corpus, const struct lines *lines)
 {
     struct tally numbers; /* from 1, by the hash of the phrase */
@@ -125,7 +130,7 @@ int main(int argc, char **argv)
                             region_empty(&memory)};
     if (!corpus.evidence)
         err(1, "the evidence");
-    matcher->evidence_init(corpus.evidence, profile, &memory);
+    matcher->evidence_init(corpus.evidence, profile, (struct form_reader){phrase_of, &corpus}, &memory);
     struct lines lines = lines_read(argv[2]);
     read_forms(&corpus, &lines);
     file_forms(&corpus);

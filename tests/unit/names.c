@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "index/base/hash.h"
+#include "index/canond_corrections.h"
 #include "tests/unit/engine_support.h"
 
 static canond_dictionary *dictionary;
@@ -186,19 +187,65 @@ Test(names, a_catalogue_keeps_a_family_of_products_apart)
     cr_expect(!together(dictionary, text, "Quillby Fennel walnut writing desk with drawers 120 cm"));
 }
 
-Test(names, a_stock_qualifier_marks_another_text_only_where_nothing_comes_twice)
+/* Texts that each come in two spellings, as those of a messy stream do. */
+static void learn_twins(int count)
 {
-    const char *plain = "Quillby portable raster image loading library";
-    const char *qualified = "Quillby portable raster image loading library (development files)";
-    for (int times = 1; times <= 2; times++) {
-        start("text");
-        learn_background(400, 4, times);
-        learn(dictionary, "Orrery compiler (development files)");
-        learn(dictionary, "Fennel toolkit (development files)");
-        learn(dictionary, plain);
-        learn(dictionary, qualified);
-        cr_expect_eq(together(dictionary, plain, qualified), times == 2);
+    while (count--) {
+        char text[] = "..........  .........";
+        for (size_t at = 0; text[at]; at++)
+            text[at] = text[at] == '.' ? "bcdfghjklmnpqrstvwxz"[random_below(20)] : ' ';
+        learn(dictionary, text);
+        text[10] = text[9];
+        learn(dictionary, text);
     }
+}
+
+Test(names, a_qualifier_marks_another_text_unless_texts_come_in_several_spellings)
+{
+    static const char *const qualifiers[] = {"(development files)", "- thumbnailer", "for Zelkova"};
+    const char *plain = "Quillby portable raster image loading library";
+    enum {
+        LIST,
+        TIDY_STREAM,
+        MESSY_STREAM
+    };
+    for (int kind = LIST; kind <= MESSY_STREAM; kind++) {
+        for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++) {
+            start("text");
+            learn_background(400, 4, kind == LIST ? 1 : 3);
+            learn_twins(kind == MESSY_STREAM ? 20 : 0);
+            learn(dictionary, "Orrery compiler (development files)");
+            learn(dictionary, "Fennel toolkit (development files)");
+            char qualified[128];
+            (void)snprintf(qualified, sizeof qualified, "%s %s", plain, qualifiers[i]);
+            learn_times(dictionary, plain, kind == LIST ? 1 : 8);
+            learn(dictionary, qualified);
+            cr_expect_eq(together(dictionary, plain, qualified), kind == MESSY_STREAM, "%d %s", kind,
+                         qualified);
+            learn_times(dictionary, qualified, 3);
+            cr_expect(!together(dictionary, plain, qualified), "%d: %s comes often too", kind, qualified);
+        }
+    }
+}
+
+Test(names, a_word_leads_to_its_names_again_once_fewer_use_it)
+{
+    start("name");
+    learn_background(300, 2, 2);
+    learn_times(dictionary, "Quarnby", 4);
+    for (int forgetting = 0; forgetting < 2; forgetting++) {
+        for (int number = 0; number < 300 - 100 * forgetting; number++) {
+            char text[64];
+            (void)snprintf(text, sizeof text, "Quarnby %d Quarnby", number);
+            if (forgetting)
+                cr_assert_eq(canond_forget(dictionary, &(canond_input){.string = bytes_of(text)}, false,
+                                           &(uint64_t){0}),
+                             CANOND_OK);
+            else
+                learn(dictionary, text);
+        }
+    }
+    cr_expect_eq(look_up(dictionary, "Quarnby Services").cluster, look_up(dictionary, "Quarnby").cluster);
 }
 
 static bool differs_only_in(struct reply reply, const char *part)

@@ -18,8 +18,10 @@
 #define STREETS_OF_A_TOWN 3U
 #define MOST_UNSETTLED 1024U
 
-void address_evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory)
+void address_evidence_init(struct evidence *evidence, const canond_profile *profile,
+                           struct form_reader reader, struct memory *memory)
 {
+    (void)reader;
     evidence->profile = profile;
     inverse_init(&evidence->forms, memory, true);
     inverse_init(&evidence->localities, memory, false);

@@ -71,7 +71,8 @@ static inline locality sketch_locality(uint64_t sketch)
 }
 
 /* evidence.c */
-void address_evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory);
+void address_evidence_init(struct evidence *evidence, const canond_profile *profile,
+                           struct form_reader reader, struct memory *memory);
 void address_evidence_regions(struct evidence *evidence, region_visitor visit, void *context);
 void address_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage);
 void address_file(struct evidence *evidence, const struct phrase *phrase, const struct probe *probe,

@@ -1,6 +1,7 @@
 #include "index/match/names/align.h"
 
 #include "index/base/bits.h"
+#include "index/match/names/parse.h"
 #include "index/text/typo.h"
 
 #define MOST_TRIES 256 /* pairs of words tried for a likeness; beyond it, only neighbours are */
@@ -155,6 +156,20 @@ static bool are_both_meant(const struct token *a, const struct token *b)
              a->role == ROLE_COMMON);
 }
 
+static bool is_real(const struct lexicon *lexicon, const struct token *token)
+{
+    const struct lexeme *lexeme = lexicon_find(lexicon, token->text, token->size);
+    return lexeme && lexeme->classes >> CLASS_REAL & 1;
+}
+
+/* One is listed as real, and the other is known too. */
+static bool are_both_real(const struct lexicon *lexicon, const struct token *a, const struct token *b)
+{
+    bool real = is_real(lexicon, a) ? b->role != ROLE_WORD || is_real(lexicon, b)
+                                    : a->role != ROLE_WORD && is_real(lexicon, b);
+    return real && !token_is_plural_of(a, b) && !token_is_plural_of(b, a);
+}
+
 static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned j)
 {
     const struct token *left = &a->tokens->token[i];
@@ -166,9 +181,10 @@ static bool try_typo(struct aligned *a, unsigned i, struct aligned *b, unsigned 
         return false;
     unsigned limit;
     unsigned cost = edit_cost(a->lexicon, left, right, &limit);
-    if (cost <= limit)
-        pair_up(a, i, i + 1, b, j, j + 1, MISSPELT, cost);
-    return cost <= limit;
+    if (cost > limit || are_both_real(a->lexicon, left, right))
+        return false;
+    pair_up(a, i, i + 1, b, j, j + 1, MISSPELT, cost);
+    return true;
 }
 
 static bool is_clipped_from(const struct token *part, const struct token *whole)

@@ -36,7 +36,7 @@ static bool differ_by_affix(const struct token *shorter, const struct token *lon
         {"", "non"},       {"", "pre"},        {"", "sub"},        {"en", "de"},    {"in", "de"},
         {"in", "ex"},      {"im", "ex"},       {"im", "e"},        {"as", "des"},   {"micro", "macro"},
         {"hyper", "hypo"}, {"inter", "intra"}, {"intra", "extra"}, {"endo", "exo"}, {"ante", "anti"},
-        {"pre", "pro"},    {"pre", "post"},
+        {"pre", "pro"},    {"pre", "post"},    {"mc", "mac"},
     };
     static affix_pair endings[] = {
         {"er", "ee"},   {"or", "ee"},   {"ate", "ite"}, {"ate", "ide"},
@@ -54,11 +54,10 @@ static bool differ_by_affix(const struct token *shorter, const struct token *lon
 static bool differ_by_ending(const struct token *shorter, const struct token *longer, unsigned same)
 {
     static affix_pair endings[] = {
-        {"ton", "town"},   {"son", "ston"},   {"berg", "burg"}, {"berg", "borg"},    {"burg", "borg"},
-        {"son", "sen"},    {"ez", "es"},      {"ski", "ska"},   {"ed", "es"},        {"ed", "er"},
-        {"er", "es"},      {"ia", "ic"},      {"ism", "ist"},   {"town", "stown"},   {"mont", "mount"},
-        {"ford", "fort"},  {"field", "feld"}, {"land", "lund"}, {"ville", "sville"}, {"ville", "eville"},
-        {"burg", "sburg"},
+        {"ton", "town"},  {"son", "ston"},   {"berg", "burg"}, {"berg", "borg"}, {"burg", "borg"},
+        {"burg", "bury"}, {"son", "sen"},    {"ez", "es"},     {"ski", "ska"},   {"ed", "es"},
+        {"ed", "er"},     {"er", "es"},      {"ia", "ic"},     {"ism", "ist"},   {"mont", "mount"},
+        {"ford", "fort"}, {"field", "feld"}, {"land", "lund"}, {"man", "mann"},  {"ton", "don"},
     };
     return has_affixes(shorter, longer, same, true, endings, sizeof endings / sizeof *endings);
 }
@@ -124,6 +123,50 @@ static enum edit replaced_letter(const struct token *word, unsigned at, char b, 
     return cost == TYPO_KEY || cost == TYPO_KEY_AND_SOUND ? EDIT_PLAIN : EDIT_OTHER_LETTER;
 }
 
+/* Whether a speaker would notice little if the letter at `at` went: it is doubled, or a consonant beside
+ * another. */
+static bool is_weak_consonant(const struct token *word, unsigned at)
+{
+    const char *letter = word->text + at;
+    if (!at || at + 1U == word->size || is_vowel(*letter))
+        return false;
+    if (letter[0] == letter[-1]) /* beside a third consonant, it looks like a slip */
+        return at > 1 && is_vowel(letter[-2]) && is_vowel(letter[1]);
+    return !is_vowel(letter[-1]) || !is_vowel(letter[1]);
+}
+
+/* The bytes in the ending that makes the word a surname, or with `places` a place's name too; or 0. */
+static unsigned name_ending(const struct token *word, bool places)
+{
+    static const struct {
+        char text[7];
+        bool of_place;
+    } endings[] = {{"son", false}, {"sen", false}, {"man", false},   {"mann", false}, {"ski", false},
+                   {"sky", false}, {"ska", false}, {"sville", true}, {"ville", true}, {"field", true},
+                   {"burg", true}, {"berg", true}, {"town", true},   {"wood", true},  {"dale", true}};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        unsigned size = (unsigned)strlen(endings[i].text);
+        if ((places || !endings[i].of_place) && word->size >= LEAST_STEM + size &&
+            !memcmp(word->text + word->size - size, endings[i].text, size))
+            return size;
+    }
+    return 0;
+}
+
+/* `longer` has one more letter, at `at`. Returns EDIT_PLAIN unless that makes another name. */
+static enum edit name_variant(const struct token *shorter, const struct token *longer, unsigned at)
+{
+    /* An s or an e may join a stem to its ending: "Maryville" and "Marysville". In "Thistle" it is needed. */
+    bool joins = at && (longer->text[at] == 's' || (longer->text[at] == 'e' && longer->text[at - 1] != 'l'));
+    unsigned ending = joins ? name_ending(shorter, true) : 0;
+    if (ending &&
+        (at == shorter->size - ending || (at == shorter->size - ending + 1 && longer->text[at - 1] == 's')))
+        return EDIT_OTHER_ENDING;
+    return is_weak_consonant(longer, at) && name_ending(shorter, false) && name_ending(longer, false)
+               ? EDIT_FAMILY
+               : EDIT_PLAIN;
+}
+
 enum edit edit_between(const struct token *shorter, const struct token *longer, unsigned cost)
 {
     unsigned same = 0;
@@ -133,12 +176,15 @@ enum edit edit_between(const struct token *shorter, const struct token *longer, 
     char letter = longer->text[same];
     if (cost > TYPO_SWAP && differ_by_affix(shorter, longer, same))
         return EDIT_AFFIX;
-    if (cost > TYPO_SWAP && differ_by_ending(shorter, longer, same))
+    if (cost != TYPO_SWAP && differ_by_ending(shorter, longer, same))
         return EDIT_OTHER_ENDING;
     if (same == shorter->size)
         return added_ending(shorter, longer, cost);
     if (cost == added * TYPO_SPELLING || (cost == TYPO_DOUBLE && letter == 'a')) /* aa for å */
         return EDIT_SPELLING;
+    enum edit variant = added == 1 && cost <= TYPO_GAP ? name_variant(shorter, longer, same) : EDIT_PLAIN;
+    if (variant != EDIT_PLAIN)
+        return variant;
     if (added == 1 && letter == 'h' && cost > TYPO_SWAP && cost < TYPO_GAP &&
         (longer->size <= LONGEST_SHORT_WORD || !strchr("gk", longer->text[same - 1])))
         return EDIT_BY_EAR; /* "carlton", "charlton" */

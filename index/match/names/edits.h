@@ -16,6 +16,7 @@ enum edit {
     EDIT_BY_EAR,       /* "wellington", "wallington" */
     EDIT_ENDING,       /* "robert", "roberta" */
     EDIT_OTHER_ENDING, /* "middleton", "middletown" */
+    EDIT_FAMILY,       /* one surname as families spell it: "thompson", "thomson" */
     EDIT_AFFIX,        /* "hypertension", "hypotension" */
 };
 

@@ -8,22 +8,35 @@
 #include "index/match/matcher.h"
 #include "index/match/names/keys.h"
 #include "index/match/names/wholes.h"
+#include "index/profile/profile.h"
+
+/* A word of more names than this is widespread. */
+#define LONGEST_NAME_WORD_LIST 256
 
 struct evidence {
-    struct wholes wholes;    /* anagrams and sounds, and the pieces of frequent forms */
-    struct inverse sketched; /* words and pieces */
-    struct tally counts;     /* of the words that have no key, and the census of each scope */
+    struct wholes wholes;      /* anagrams and sounds, and the pieces of frequent forms */
+    struct inverse sketched;   /* words and pieces */
+    struct inverse widespread; /* the words of names that are too common to search by, with no sketches */
+    struct tally counts;       /* of the words that have no key, and the census of each scope */
     const struct lexicon *lexicon;
+    struct form_reader reader;
     bool prose;
 };
+
+static inline bool profile_is_prose(const canond_profile *profile)
+{
+    return profile->schema == &text_schema;
+}
 
 struct census {
     uint32_t forms;
     uint32_t repeated; /* forms of more than one record, or with the letters of another form */
+    uint32_t twins;    /* texts with the letters of another */
     uint32_t numbered; /* texts that state a number */
 };
 
-void names_evidence_init(struct evidence *evidence, struct memory *memory, bool prose);
+void names_evidence_init(struct evidence *evidence, const canond_profile *profile, struct form_reader reader,
+                         struct memory *memory);
 void names_evidence_regions(struct evidence *evidence, region_visitor visit, void *context);
 
 void names_prefetch(const struct evidence *evidence, const struct probe *probe, unsigned stage);

@@ -4,14 +4,9 @@
 #include "index/match/names/odds.h"
 #include "index/match/names/parse.h"
 
-static bool is_prose(const canond_profile *profile)
-{
-    return profile->schema == &text_schema;
-}
-
 static void read_probe(const canond_profile *profile, const struct phrase *phrase, struct probe *probe)
 {
-    keys_to_probe(probe, phrase, is_prose(profile));
+    keys_to_probe(probe, phrase, profile_is_prose(profile));
 }
 
 static const char *role_name(uint8_t role)
@@ -44,12 +39,6 @@ static uint32_t differs(const struct phrase *phrase, const struct phrase *canoni
     return parts;
 }
 
-static void evidence_init(struct evidence *evidence, const canond_profile *profile, struct memory *memory)
-{
-    names_evidence_init(evidence, memory, is_prose(profile));
-    evidence->lexicon = &profile->lexicon;
-}
-
 static struct comparison compare(struct evidence *evidence, const struct side *a, const struct side *b,
                                  char reason[REASON_SIZE])
 {
@@ -80,7 +69,7 @@ static bool contradicts(const canond_profile *profile, const struct phrase *a, c
     struct tokens tokens[2];
     tokens_read(&tokens[0], a);
     tokens_read(&tokens[1], b);
-    return tokens_contradict(&tokens[0], &tokens[1], is_prose(profile), reason);
+    return tokens_contradict(&tokens[0], &tokens[1], profile_is_prose(profile), reason);
 }
 
 #define LONE_AND_TELLING 14 /* letters */
@@ -126,7 +115,7 @@ static uint32_t attestation(struct evidence *evidence, const struct phrase *phra
 
 #define SHARED_MEMBERS                                                                                  \
     .read = read_probe, .probe_size = sizeof(struct probe), .role_name = role_name, .differs = differs, \
-    .evidence_size = sizeof(struct evidence), .evidence_init = evidence_init,                           \
+    .evidence_size = sizeof(struct evidence), .evidence_init = names_evidence_init,                     \
     .evidence_regions = names_evidence_regions, .prefetch = names_prefetch, .file = names_file,         \
     .weigh = names_weigh, .search = names_search, .compare = compare, .contradicts = contradicts,       \
     .misspells = misspells, .signature = signature, .attestation = attestation, .first_revision_weight = 2
@@ -146,7 +135,7 @@ const struct matcher text_matcher = {
 /* In the order of the classes in parse.h. */
 static const char *const classes[] = {
     "ignored", "link",        "number", "contrast", "common", "proper", "legal_form", "leading_legal_form",
-    "region",  "number_sign", NULL,
+    "region",  "number_sign", "real",   NULL,
 };
 
 const struct profile_schema name_schema = {"name", &name_matcher, 1, classes, NULL, 0};

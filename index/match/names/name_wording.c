@@ -25,6 +25,7 @@ enum {
 
     INVERTED = 80, /* "Smith, John" */
     ROTATED = 8,
+    SWAPPED = -40,
     SHUFFLED = -56,
 
     MESSINESS_SLOPE = 32,
@@ -122,6 +123,13 @@ static bool moves_a_number(const struct aligned *side)
     return false;
 }
 
+/* "Okafor Miriam" and "Cafe Florian" show which word is which. "Glen Rock" and "Thomas James" do not. */
+static bool reads_either_way(const struct tokens *tokens)
+{
+    return tokens_have(tokens, ROLE_WORD) &&
+           (tokens_have(tokens, ROLE_PROPER) || (tokens->count == 2 && tokens_have(tokens, ROLE_COMMON)));
+}
+
 static void charge_order(struct trial *trial, int support)
 {
     const struct tokens *a = trial->aligned[0].tokens;
@@ -137,9 +145,8 @@ static void charge_order(struct trial *trial, int support)
         odds = NEVER;
     else if (inverted)
         odds = INVERTED;
-    else if (jumps == 1 && a->count == b->count && !tokens_have(a, ROLE_CONTRAST) &&
-             a->roles != 1U << ROLE_PROPER) /* "Thomas James" is as good a name as "James Thomas" */
-        odds = ROTATED + trial->messiness;
+    else if (jumps == 1 && a->count == b->count && !tokens_have(a, ROLE_CONTRAST))
+        odds = reads_either_way(a) ? ROTATED + trial->messiness : SWAPPED + support;
     trial_charge(trial, odds, a->token, "and the other words come in another order", NULL);
 }
 

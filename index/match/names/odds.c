@@ -7,6 +7,7 @@
 enum {
     USUAL_REPEATS = 36, /* a dictionary says nothing either way if one form in this many comes again */
     REPEATS_PRIOR = 3,  /* it takes this many such forms, or the lack of them, to start saying anything */
+    USUAL_TWINS = 128,  /* likewise, if one text in this many has the letters of another */
     LEAST_MESSINESS = -128,
     MOST_MESSINESS = 32,
     FORMS_PRIOR = 1024, /* a small dictionary is a sample of a world of at least this many things */
@@ -27,7 +28,7 @@ int trial_information(const struct trial *trial, const struct token *token)
             ? KNOWN_WORD_INFORMATION
             : (int)(token_is_syllabic(token) ? token->size : token_length(token) + 1) * INFORMATION_A_LETTER;
     uint32_t uses = names_word_uses(trial->evidence, token, trial->side[0]->phrase.scope);
-    return clamp(bits_of((uint64_t)trial->census.forms + FORMS_PRIOR) - bits_of(uses ? uses : 1), 0, most);
+    return clamp(trial->identity - bits_of(uses ? uses : 1), 0, most);
 }
 
 static void weigh_shared_words(struct trial *trial)
@@ -48,7 +49,7 @@ static void weigh_shared_words(struct trial *trial)
         trial->context += information && trial->context < 3 && a->pair[i].how == EQUAL;
     }
     trial->context = smaller(trial->context + larger(misspelt - 1, 0), 3);
-    int surplus = all - bits_of((uint64_t)trial->census.forms + FORMS_PRIOR);
+    int surplus = all - trial->identity;
     trial->surplus = surplus < MOST_SURPLUS ? surplus : MOST_SURPLUS;
     trial->proven_surplus =
         clamp(trial->surplus, NEVER, clamp(trial->messiness, 0, 2 * BIT) * MOST_SURPLUS / (2 * BIT));
@@ -60,6 +61,9 @@ void trial_open(struct trial *trial)
     trial->messiness = clamp(bits_of(((uint64_t)census.repeated + REPEATS_PRIOR) * USUAL_REPEATS) -
                                  bits_of(census.forms + (uint64_t)REPEATS_PRIOR * USUAL_REPEATS),
                              LEAST_MESSINESS, MOST_MESSINESS);
+    trial->variety =
+        bits_of(((uint64_t)census.twins + 1) * USUAL_TWINS) - bits_of((uint64_t)census.forms + USUAL_TWINS);
+    trial->identity = bits_of((uint64_t)census.forms + FORMS_PRIOR);
     int a = bits_of(trial->side[0]->weight ? trial->side[0]->weight : 1);
     int b = bits_of(trial->side[1]->weight ? trial->side[1]->weight : 1);
     trial->lopsidedness = a > b ? a - b : b - a;

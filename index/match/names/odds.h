@@ -21,13 +21,15 @@ struct trial {
     /* 0 in a dictionary too small to tell. Below 0 where nothing comes twice, as in a list of real things;
      * above it in a stream, where typos are to be expected. */
     int messiness;
-    int lopsidedness;   /* one form is far more frequent than the other */
-    int standing;       /* even the rarer form comes often */
-    int typo_standing;  /* and too often to be a typo of the other */
-    bool anchored;      /* both have a distinctive word, spelt alike */
-    int context;        /* other words that both have, but for links and legal forms: 0 to 3 */
+    int variety;       /* of texts: below 0 where hardly any comes in two spellings, however often it comes */
+    int identity;      /* the information that it takes to pick out one form */
+    int lopsidedness;  /* one form is far more frequent than the other */
+    int standing;      /* even the rarer form comes often */
+    int typo_standing; /* and too often to be a typo of the other */
+    bool anchored;     /* both have a distinctive word, spelt alike */
+    int context;       /* other words that both have, but for links and legal forms: 0 to 3 */
     int proven_surplus; /* as much of the next as a stream of variants vouches for */
-    int surplus;        /* information in all words that both have, less what it takes to pick out one form */
+    int surplus;        /* information in all words that both have, less `identity` */
 
     bool renamed; /* one starts with a distinctive word that the other lacks */
     uint32_t distance;

@@ -18,6 +18,7 @@ enum {
     CLASS_LEADING_LEGAL_FORM,
     CLASS_REGION,
     CLASS_NUMBER_SIGN,
+    CLASS_REAL,
 };
 
 uint8_t name_parse(const canond_profile *profile, canond_bytes text, struct phrase_builder *phrase);

@@ -10,7 +10,6 @@ enum {
     ONE_WORD_PATIENCE = 32,
     LONGEST_WHOLE_LIST = 64,
     LONGEST_FREQUENT_LIST = 16,
-    LONGEST_NAME_WORD_LIST = 256,
     TEXT_BUDGET = 1000,                             /* sketches read for one text */
     MOST_NAME_WORDS = MOST_LISTS - KEYS_MAX_PIECES, /* the sketches of a longer name are too full to tell */
 
@@ -114,7 +113,7 @@ static void search_piece(struct search *search, struct key key)
 static void search_name_word(struct search *search, struct key key)
 {
     struct inverse_list list = inverse_get(&search->evidence->sketched, key.hash);
-    if (!list.sketches || list.count > LONGEST_NAME_WORD_LIST)
+    if (!list.sketches)
         return;
     bool loose = list.count <= search->short_list;
     for (uint32_t i = 0; i < list.count; i++)

@@ -95,12 +95,13 @@ static int typo_odds(const struct trial *trial, const struct token *shorter, con
         [EDIT_PLAIN] = 0,     [EDIT_SPELLING] = 64,      [EDIT_SILENT_ENDING] = 96,  [EDIT_SWAP] = 16,
         [EDIT_UNSAYABLE] = 8, [EDIT_OTHER_LETTER] = -32, [EDIT_BY_EAR] = -64,        [EDIT_ENDING] = -72,
         [EDIT_AFFIX] = -256,  [EDIT_STRAY_KEY] = 48,     [EDIT_OTHER_ENDING] = -144, [EDIT_SAYABLE_KEY] = 32,
+        [EDIT_FAMILY] = -128,
     };
     int length = (int)token_length(longer);
 
     enum edit edit = edit_between(shorter, longer, cost);
     /* In a stream, a misspelling by ear is as likely as one by hand. */
-    int by_ear = edit == EDIT_BY_EAR || edit == EDIT_OTHER_ENDING
+    int by_ear = edit == EDIT_BY_EAR || edit == EDIT_OTHER_ENDING || edit == EDIT_FAMILY
                      ? scaled(larger(trial->messiness, 0), TYPO_BY_EAR_SLOPE)
                      : 0;
     /* Long real words come in families too, so only a stream vouches for the longest. */

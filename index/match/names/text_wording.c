@@ -1,6 +1,8 @@
 /* The odds that two texts mean one thing although their words differ. Rare words that both have speak for it.
  * Words added at either end, as a citation or a listing adds them, speak against it a little; words that
  * stand in the place of others speak against it a lot. */
+#include <limits.h>
+
 #include "index/match/names/odds.h"
 
 /* In parts of a bit; a slope is in sixteenths. Fitted on labelled titles. */
@@ -23,11 +25,14 @@ enum {
     TEXT_MOST_IF_REPLACED = 48,
     TEXT_JUMP = -48,
     TEXT_STANDING_SLOPE = 16,
-    TEXT_MESSINESS_SLOPE = 48,
+    TEXT_STOCK_QUALIFIER_SLOPE = 48,
+    TEXT_SLIGHT_DOUBT = 8,
+    TEXT_RARE_QUALIFIER_SLOPE = 96,
+    TEXT_CITATION = 5,  /* words added: too many for a qualifier */
     TEXT_INVERTED = 48, /* "gloves, leather" */
     TEXT_LINK = 32,
     TEXT_TRUSTED_FORMS = 256, /* with fewer forms, there is no telling which words are rare */
-    TEXT_DOUBT_SLOPE = 32,
+    TEXT_FEW_FORMS_SLOPE = 32,
 };
 
 /* The words of one side that the other lacks. */
@@ -142,13 +147,27 @@ static int paired_information(const struct trial *trial)
     return information;
 }
 
+/* However much it shares, a text with a few words more or other may be one more thing: "X" and "X (manual)".
+ * Only a dictionary in which texts come again, and in other spellings, says that it is not. */
+static int sibling_ceiling(const struct trial *trial, const struct extras *a, const struct extras *b)
+{
+    if (trial->typo_standing && a->count + b->count)
+        return -trial->typo_standing;
+    int doubt = -smaller(trial->messiness, trial->variety);
+    if (doubt <= 0)
+        return INT_MAX;
+    if (adds_stock_words(trial))
+        return -scaled(doubt, TEXT_STOCK_QUALIFIER_SLOPE);
+    bool cited = a->count >= TEXT_CITATION + 2 * b->count || b->count >= TEXT_CITATION + 2 * a->count;
+    return cited ? INT_MAX : scaled(TEXT_SLIGHT_DOUBT - doubt, TEXT_RARE_QUALIFIER_SLOPE);
+}
+
 static int overlap_odds(const struct trial *trial, const struct extras *a, const struct extras *b,
                         unsigned jumps)
 {
     int fewer = a->information < b->information ? a->information : b->information;
     int more = a->information + b->information - fewer;
-    int surplus =
-        clamp(paired_information(trial), 0, TEXT_MOST_SHARED) - bits_of(trial->census.forms + UINT64_C(1024));
+    int surplus = clamp(paired_information(trial), 0, TEXT_MOST_SHARED) - trial->identity;
     int odds = TEXT_BASE + scaled(surplus, TEXT_SURPLUS_SLOPE) - scaled(fewer, TEXT_FEWER_SLOPE) -
                scaled(clamp(more, 0, TEXT_MOST_EXTRA), TEXT_MORE_SLOPE) -
                scaled(a->inside + b->inside, TEXT_INSIDE_SLOPE) +
@@ -157,9 +176,7 @@ static int overlap_odds(const struct trial *trial, const struct extras *a, const
                scaled(trial->standing, TEXT_STANDING_SLOPE);
     /* Where sizes and model numbers abound, things come in families, and any word may tell two apart. */
     bool catalogue = trial->census.numbered > trial->census.forms / 3;
-    /* Where nothing comes twice, a text with such words added is one more thing, however much is shared. */
-    if (trial->messiness < 0 && adds_stock_words(trial))
-        odds = smaller(odds, scaled(trial->messiness, TEXT_MESSINESS_SLOPE));
+    odds = smaller(odds, sibling_ceiling(trial, a, b));
     if (catalogue)
         odds -= scaled(fewer + more / 2, TEXT_CATALOGUE_SLOPE);
     /* Elsewhere only a single word counts as replaced; in Han characters, that may be several. */
@@ -172,7 +189,7 @@ static int overlap_odds(const struct trial *trial, const struct extras *a, const
     if (trial->census.forms >= TEXT_TRUSTED_FORMS)
         return odds;
     int doubt = bits_of(TEXT_TRUSTED_FORMS) - bits_of(trial->census.forms + UINT64_C(1));
-    int most = 6 * BIT - scaled(doubt, TEXT_DOUBT_SLOPE);
+    int most = 6 * BIT - scaled(doubt, TEXT_FEW_FORMS_SLOPE);
     return odds < most ? odds : most;
 }
 
