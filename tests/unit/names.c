@@ -38,6 +38,19 @@ static void learn_background(int count, int words, int times)
     }
 }
 
+/* Strings that each come in two spellings, as those of a messy stream do. */
+static void learn_twins(int count)
+{
+    while (count--) {
+        char text[] = "..........  .........";
+        for (size_t at = 0; text[at]; at++)
+            text[at] = text[at] == '.' ? "bcdfghjklmnpqrstvwxz"[random_below(20)] : ' ';
+        learn(dictionary, text);
+        text[10] = text[9];
+        learn(dictionary, text);
+    }
+}
+
 static bool merges_alone(const char *profile, const char *first, const char *second)
 {
     start(profile);
@@ -126,12 +139,21 @@ Test(names, a_stream_shows_that_a_common_word_may_be_left_out)
 {
     cr_expect(!merges_alone("name", "Quarnby", "Quarnby Services"));
     start("name");
-    learn_background(300, 2, 2);
+    learn_twins(300);
     learn(dictionary, "Quarnby");
     learn(dictionary, "Quarnby Services");
     learn(dictionary, "Quarnby College");
     cr_expect(together(dictionary, "Quarnby", "Quarnby Services"));
     cr_expect(!together(dictionary, "Quarnby", "Quarnby College"));
+}
+
+Test(names, a_source_that_repeats_itself_but_never_varies_is_no_messy_stream)
+{
+    start("name");
+    learn_background(300, 2, 2);
+    learn(dictionary, "Quarnby");
+    learn(dictionary, "Quarnby Services");
+    cr_expect(!together(dictionary, "Quarnby", "Quarnby Services"));
 }
 
 Test(names, siblings_do_not_chain_through_a_vaguer_name_in_any_order)
@@ -187,19 +209,6 @@ Test(names, a_catalogue_keeps_a_family_of_products_apart)
     cr_expect(!together(dictionary, text, "Quillby Fennel walnut writing desk with drawers 120 cm"));
 }
 
-/* Texts that each come in two spellings, as those of a messy stream do. */
-static void learn_twins(int count)
-{
-    while (count--) {
-        char text[] = "..........  .........";
-        for (size_t at = 0; text[at]; at++)
-            text[at] = text[at] == '.' ? "bcdfghjklmnpqrstvwxz"[random_below(20)] : ' ';
-        learn(dictionary, text);
-        text[10] = text[9];
-        learn(dictionary, text);
-    }
-}
-
 Test(names, a_qualifier_marks_another_text_unless_texts_come_in_several_spellings)
 {
     static const char *const qualifiers[] = {"(development files)", "- thumbnailer", "for Zelkova"};
@@ -231,7 +240,7 @@ Test(names, a_qualifier_marks_another_text_unless_texts_come_in_several_spelling
 Test(names, a_word_leads_to_its_names_again_once_fewer_use_it)
 {
     start("name");
-    learn_background(300, 2, 2);
+    learn_twins(300);
     learn_times(dictionary, "Quarnby", 4);
     for (int forgetting = 0; forgetting < 2; forgetting++) {
         for (int number = 0; number < 300 - 100 * forgetting; number++) {

@@ -158,8 +158,7 @@ static bool are_both_meant(const struct token *a, const struct token *b)
 
 static bool is_real(const struct lexicon *lexicon, const struct token *token)
 {
-    const struct lexeme *lexeme = lexicon_find(lexicon, token->text, token->size);
-    return lexeme && lexeme->classes >> CLASS_REAL & 1;
+    return is_a(lexicon_find(lexicon, token->text, token->size), CLASS_REAL);
 }
 
 /* One is listed as real, and the other is known too. */

@@ -5,6 +5,7 @@
 enum census_count {
     CENSUS_FORMS,
     CENSUS_REPEATED,
+    CENSUS_LONG,
     CENSUS_TWINS,
     CENSUS_NUMBERED,
 };
@@ -94,12 +95,8 @@ void names_file(struct evidence *evidence, const struct phrase *phrase, const st
     bool twinned = false;
     for (unsigned i = 0; i < 2 && keys.whole[i]; i++)
         twinned |= (change > 0 ? wholes_add : wholes_remove)(&evidence->wholes, keys.whole[i], form) && !i;
-    /* All but one of the forms under a long anagram are nearly always repeats too, however they are typed. */
-    if (twinned && keys.whole[0] & KEY_OF_LONG_ANAGRAM) {
-        tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_REPEATED), change);
-        if (evidence->prose)
-            tally_add(&evidence->counts, census_key(phrase->scope, CENSUS_TWINS), change);
-    }
+    if (keys.whole[0] & KEY_OF_LONG_ANAGRAM)
+        tally_add(&evidence->counts, census_key(phrase->scope, twinned ? CENSUS_TWINS : CENSUS_LONG), change);
     for (const struct key *key = keys.key; key < keys.key + keys.ends.words; key++) {
         if (key >= keys.key + keys.ends.pieces && !evidence->prose)
             (change > 0 ? add_name_word : remove_name_word)(evidence, *key, form);
@@ -132,13 +129,13 @@ void names_weigh(struct evidence *evidence, const struct phrase *phrase, uint32_
 struct census names_census(const struct evidence *evidence, uint64_t scope)
 {
     const struct tally *counts = &evidence->counts;
-    struct census census = {.forms = tally_get(counts, census_key(scope, CENSUS_FORMS)),
-                            .repeated = tally_get(counts, census_key(scope, CENSUS_REPEATED))};
-    if (evidence->prose) {
-        census.twins = tally_get(counts, census_key(scope, CENSUS_TWINS));
-        census.numbered = tally_get(counts, census_key(scope, CENSUS_NUMBERED));
-    }
-    return census;
+    return (struct census){
+        .forms = tally_get(counts, census_key(scope, CENSUS_FORMS)),
+        .repeated = tally_get(counts, census_key(scope, CENSUS_REPEATED)),
+        .long_anagrams = tally_get(counts, census_key(scope, CENSUS_LONG)),
+        .twins = tally_get(counts, census_key(scope, CENSUS_TWINS)),
+        .numbered = evidence->prose ? tally_get(counts, census_key(scope, CENSUS_NUMBERED)) : 0,
+    };
 }
 
 uint32_t names_word_uses(const struct evidence *evidence, const struct token *token, uint64_t scope)

@@ -30,9 +30,10 @@ static inline bool profile_is_prose(const canond_profile *profile)
 
 struct census {
     uint32_t forms;
-    uint32_t repeated; /* forms of more than one record, or with the letters of another form */
-    uint32_t twins;    /* texts with the letters of another */
-    uint32_t numbered; /* texts that state a number */
+    uint32_t repeated;      /* forms of more than one record */
+    uint32_t long_anagrams; /* sets of letters so long that two forms hardly share one by chance */
+    uint32_t twins;         /* further forms with such a set: nearly always other spellings of the first */
+    uint32_t numbered;      /* texts that state a number */
 };
 
 void names_evidence_init(struct evidence *evidence, const canond_profile *profile, struct form_reader reader,

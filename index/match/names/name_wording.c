@@ -147,15 +147,7 @@ static void charge_order(struct trial *trial, int support)
         odds = INVERTED;
     else if (jumps == 1 && a->count == b->count && !tokens_have(a, ROLE_CONTRAST))
         odds = reads_either_way(a) ? ROTATED + trial->messiness : SWAPPED + support;
-    trial_charge(trial, odds, a->token, "and the other words come in another order", NULL);
-}
-
-static void charge_extra(struct trial *trial, int odds, const struct token *a, const struct token *b)
-{
-    if (a && b)
-        trial_charge(trial, odds, a, "is not", b);
-    else if (a || b)
-        trial_charge(trial, odds, a ? a : b, a ? "is added" : "is left out", NULL);
+    trial_charge_order(trial, odds);
 }
 
 static int wording_support(const struct trial *trial)
@@ -175,7 +167,8 @@ static void charge_main_words(struct trial *trial, const struct extras extras[2]
         else if (first && !extras[!side].main && tokens_have(trial->aligned[!side].tokens, ROLE_LEGAL))
             support += SHORTER_IS_COMPLETE;
     }
-    charge_extra(trial, extras[0].main_odds + extras[1].main_odds + support, extras[0].main, extras[1].main);
+    trial_charge_extra(trial, extras[0].main_odds + extras[1].main_odds + support, extras[0].main,
+                       extras[1].main);
 }
 
 void name_charge_wording(struct trial *trial)
@@ -185,15 +178,16 @@ void name_charge_wording(struct trial *trial)
     const struct extras *b = &extras[1];
     int support = wording_support(trial);
     bool changed = a->legal_form && b->legal_form;
-    charge_extra(trial, changed ? LEGAL_FORM_CHANGED + support : LEGAL_FORM_LEFT_OUT + trial->messiness / 2,
-                 a->legal_form, b->legal_form);
+    trial_charge_extra(trial,
+                       changed ? LEGAL_FORM_CHANGED + support : LEGAL_FORM_LEFT_OUT + trial->messiness / 2,
+                       a->legal_form, b->legal_form);
     charge_order(trial, support);
 
     unsigned sides = (a->main || a->aside ? 1U : 0U) + (b->main || b->aside ? 1U : 0U);
     if (!sides) /* otherwise a link just goes with the other words */
-        charge_extra(trial, LINK_LEFT_OUT + (a->link && b->link ? BOTH_SIDES : 0) + trial->messiness, a->link,
-                     b->link);
+        trial_charge_extra(trial, LINK_LEFT_OUT + (a->link && b->link ? BOTH_SIDES : 0) + trial->messiness,
+                           a->link, b->link);
     support += sides == 2 ? BOTH_SIDES : 0;
-    charge_extra(trial, smaller(a->aside_odds, b->aside_odds) + support, a->aside, b->aside);
+    trial_charge_extra(trial, smaller(a->aside_odds, b->aside_odds) + support, a->aside, b->aside);
     charge_main_words(trial, extras, support);
 }

@@ -7,7 +7,7 @@
 enum {
     USUAL_REPEATS = 36, /* a dictionary says nothing either way if one form in this many comes again */
     REPEATS_PRIOR = 3,  /* it takes this many such forms, or the lack of them, to start saying anything */
-    USUAL_TWINS = 128,  /* likewise, if one text in this many has the letters of another */
+    USUAL_TWINS = 128,  /* likewise, if one long form in this many has the letters of another */
     LEAST_MESSINESS = -128,
     MOST_MESSINESS = 32,
     FORMS_PRIOR = 1024, /* a small dictionary is a sample of a world of at least this many things */
@@ -50,19 +50,27 @@ static void weigh_shared_words(struct trial *trial)
     }
     trial->context = smaller(trial->context + larger(misspelt - 1, 0), 3);
     int surplus = all - trial->identity;
-    trial->surplus = surplus < MOST_SURPLUS ? surplus : MOST_SURPLUS;
+    trial->surplus = smaller(surplus, MOST_SURPLUS);
     trial->proven_surplus =
         clamp(trial->surplus, NEVER, clamp(trial->messiness, 0, 2 * BIT) * MOST_SURPLUS / (2 * BIT));
+}
+
+/* How far the share of `some` in `all` lies above one in `usual`, after `prior` made-up cases at that share.
+ */
+static int bits_against_usual(uint64_t some, uint64_t all, uint64_t usual, uint64_t prior)
+{
+    return bits_of((some + prior) * usual) - bits_of(all + prior * usual);
 }
 
 void trial_open(struct trial *trial)
 {
     struct census census = trial->census = names_census(trial->evidence, trial->side[0]->phrase.scope);
-    trial->messiness = clamp(bits_of(((uint64_t)census.repeated + REPEATS_PRIOR) * USUAL_REPEATS) -
-                                 bits_of(census.forms + (uint64_t)REPEATS_PRIOR * USUAL_REPEATS),
-                             LEAST_MESSINESS, MOST_MESSINESS);
-    trial->variety =
-        bits_of(((uint64_t)census.twins + 1) * USUAL_TWINS) - bits_of((uint64_t)census.forms + USUAL_TWINS);
+    int repeats = bits_against_usual((uint64_t)census.repeated + census.twins, census.forms, USUAL_REPEATS,
+                                     REPEATS_PRIOR);
+    trial->variety = bits_against_usual(census.twins, census.long_anagrams, USUAL_TWINS, 1);
+    /* A tidy source repeats itself too, but makes no typos. */
+    int most = clamp(MOST_MESSINESS + 2 * trial->variety, 0, MOST_MESSINESS);
+    trial->messiness = clamp(repeats, LEAST_MESSINESS, most);
     trial->identity = bits_of((uint64_t)census.forms + FORMS_PRIOR);
     int a = bits_of(trial->side[0]->weight ? trial->side[0]->weight : 1);
     int b = bits_of(trial->side[1]->weight ? trial->side[1]->weight : 1);
@@ -93,6 +101,20 @@ uint32_t trial_charge(struct trial *trial, int odds, const struct token *a, cons
         reason_write(trial->reason, a, relation, b);
     }
     return distance;
+}
+
+void trial_charge_extra(struct trial *trial, int odds, const struct token *a, const struct token *b)
+{
+    if (a && b)
+        trial_charge(trial, odds, a, "is not", b);
+    else if (a || b)
+        trial_charge(trial, odds, a ? a : b, a ? "is added" : "is left out", NULL);
+}
+
+void trial_charge_order(struct trial *trial, int odds)
+{
+    trial_charge(trial, odds, trial->aligned[0].tokens->token, "and the other words come in another order",
+                 NULL);
 }
 
 struct comparison trial_close(struct trial *trial)

@@ -21,13 +21,13 @@ struct trial {
     /* 0 in a dictionary too small to tell. Below 0 where nothing comes twice, as in a list of real things;
      * above it in a stream, where typos are to be expected. */
     int messiness;
-    int variety;       /* of texts: below 0 where hardly any comes in two spellings, however often it comes */
-    int identity;      /* the information that it takes to pick out one form */
-    int lopsidedness;  /* one form is far more frequent than the other */
-    int standing;      /* even the rarer form comes often */
-    int typo_standing; /* and too often to be a typo of the other */
-    bool anchored;     /* both have a distinctive word, spelt alike */
-    int context;       /* other words that both have, but for links and legal forms: 0 to 3 */
+    int variety;        /* below 0 where hardly anything comes in two spellings, however often it comes */
+    int identity;       /* the information that it takes to pick out one form */
+    int lopsidedness;   /* one form is far more frequent than the other */
+    int standing;       /* even the rarer form comes often */
+    int typo_standing;  /* and too often to be a typo of the other */
+    bool anchored;      /* both have a distinctive word, spelt alike */
+    int context;        /* other words that both have, but for links and legal forms: 0 to 3 */
     int proven_surplus; /* as much of the next as a stream of variants vouches for */
     int surplus;        /* information in all words that both have, less `identity` */
 
@@ -42,6 +42,10 @@ void trial_open(struct trial *trial);
 /* Adds a difference, and returns its distance. `a` and `b` are for the reason, as in reason_write. */
 uint32_t trial_charge(struct trial *trial, int odds, const struct token *a, const char *relation,
                       const struct token *b);
+/* Likewise for a word that only one side has, or each in place of the other; nothing if both are NULL. */
+void trial_charge_extra(struct trial *trial, int odds, const struct token *a, const struct token *b);
+/* Likewise for words in another order. */
+void trial_charge_order(struct trial *trial, int odds);
 /* Adds the differences within the paired words. */
 void trial_charge_spellings(struct trial *trial);
 /* Adds those, and gives the verdict. */

@@ -21,6 +21,11 @@ enum {
     CLASS_REAL,
 };
 
+static inline bool is_a(const struct lexeme *lexeme, unsigned class)
+{
+    return lexeme && lexeme->classes >> class & 1;
+}
+
 uint8_t name_parse(const canond_profile *profile, canond_bytes text, struct phrase_builder *phrase);
 uint8_t text_parse(const canond_profile *profile, canond_bytes text, struct phrase_builder *phrase);
 

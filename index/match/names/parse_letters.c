@@ -5,11 +5,6 @@
 #define HAN_BYTES 3
 #define NO_CLASS CLASS_PLACEHOLDER /* which no single word has */
 
-static bool is_a(const struct lexeme *lexeme, unsigned class)
-{
-    return lexeme && lexeme->classes >> class & 1;
-}
-
 static struct lexicon_text slice(const struct parser *parser, const struct word *first,
                                  const struct word *last)
 {

@@ -142,7 +142,7 @@ static int paired_information(const struct trial *trial)
         int other = pair.how == EQUAL
                         ? own
                         : trial_information(trial, &trial->aligned[1].tokens->token[pair.partner]);
-        information += own < other ? own : other;
+        information += smaller(own, other);
     }
     return information;
 }
@@ -165,7 +165,7 @@ static int sibling_ceiling(const struct trial *trial, const struct extras *a, co
 static int overlap_odds(const struct trial *trial, const struct extras *a, const struct extras *b,
                         unsigned jumps)
 {
-    int fewer = a->information < b->information ? a->information : b->information;
+    int fewer = smaller(a->information, b->information);
     int more = a->information + b->information - fewer;
     int surplus = clamp(paired_information(trial), 0, TEXT_MOST_SHARED) - trial->identity;
     int odds = TEXT_BASE + scaled(surplus, TEXT_SURPLUS_SLOPE) - scaled(fewer, TEXT_FEWER_SLOPE) -
@@ -185,12 +185,11 @@ static int overlap_odds(const struct trial *trial, const struct extras *a, const
                     (token_is_syllabic(a->first) && token_is_syllabic(b->first)));
     int replaced = guarded ? replacement_odds(trial) : 0;
     if (replaced)
-        odds = (odds < TEXT_MOST_IF_REPLACED ? odds : TEXT_MOST_IF_REPLACED) + replaced;
+        odds = smaller(odds, TEXT_MOST_IF_REPLACED) + replaced;
     if (trial->census.forms >= TEXT_TRUSTED_FORMS)
         return odds;
     int doubt = bits_of(TEXT_TRUSTED_FORMS) - bits_of(trial->census.forms + UINT64_C(1));
-    int most = 6 * BIT - scaled(doubt, TEXT_FEW_FORMS_SLOPE);
-    return odds < most ? odds : most;
+    return smaller(odds, 6 * BIT - scaled(doubt, TEXT_FEW_FORMS_SLOPE));
 }
 
 void text_charge_wording(struct trial *trial)
@@ -199,25 +198,18 @@ void text_charge_wording(struct trial *trial)
     struct extras b = find_extras(trial, &trial->aligned[1]);
     unsigned jumps = align_jumps(&trial->aligned[0]);
     const struct tokens *own = trial->aligned[0].tokens;
-    const struct token *opening = own->token;
+    const struct tokens *other = trial->aligned[1].tokens;
     if (a.first || b.first) {
-        const char *relation = !b.first ? "is added" : !a.first ? "is left out" : "is not";
-        trial_charge(trial, overlap_odds(trial, &a, &b, jumps), a.first ? a.first : b.first, relation,
-                     a.first ? b.first : NULL);
-    } else if (jumps == 1 && !tokens_have(own, ROLE_NUMBER) &&
-               own->broken != trial->aligned[1].tokens->broken) {
-        trial_charge(trial, TEXT_INVERTED, opening, "and the other words come in another order", NULL);
+        trial_charge_extra(trial, overlap_odds(trial, &a, &b, jumps), a.first, b.first);
+    } else if (jumps == 1 && !tokens_have(own, ROLE_NUMBER) && own->broken != other->broken) {
+        trial_charge_order(trial, TEXT_INVERTED);
     } else if (jumps) {
         /* "Yen to euro" is not "euro to yen". */
         bool directed = tokens_have(own, ROLE_LINK) && jumps > 1;
-        trial_charge(trial, directed ? NEVER : overlap_odds(trial, &a, &b, jumps), opening,
-                     "and the other words come in another order", NULL);
-    } else if (a.link && b.link) {
-        trial_charge(trial, overlap_odds(trial, &a, &b, 0), a.link, "is not", b.link);
+        trial_charge_order(trial, directed ? NEVER : overlap_odds(trial, &a, &b, jumps));
     } else if (a.link || b.link) {
         /* An article may go, but "hepatitis a vaccine" has none. */
-        bool opens = a.link == opening || b.link == trial->aligned[1].tokens->token;
-        trial_charge(trial, opens ? TEXT_LINK : overlap_odds(trial, &a, &b, 0), a.link ? a.link : b.link,
-                     a.link ? "is added" : "is left out", NULL);
+        bool opens = !(a.link && b.link) && (a.link == own->token || b.link == other->token);
+        trial_charge_extra(trial, opens ? TEXT_LINK : overlap_odds(trial, &a, &b, 0), a.link, b.link);
     }
 }
