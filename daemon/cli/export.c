@@ -53,7 +53,7 @@ static bool export(const struct arguments *arguments, struct client *client, voi
 
 static int run(const struct arguments *arguments)
 {
-    return target_run(arguments, TARGET_READ, export, NULL);
+    return target_run(arguments, TARGET_READ_MUCH, export, NULL);
 }
 
 const struct command export_command = {

@@ -1,8 +1,12 @@
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "daemon/cli/input.h"
 #include "daemon/cli/pass.h"
+
+#define LARGE_INPUT (1 << 20) /* bytes */
 
 struct looking {
     struct table_layout layout;
@@ -37,6 +41,13 @@ static bool work(const struct arguments *arguments, struct client *client, void 
     return done;
 }
 
+/* A pipe counts as small: that costs a long one a fifth more, and saves a short one seconds. */
+static bool has_large_input(const struct arguments *arguments)
+{
+    struct stat input;
+    return arguments->operand_count == 0 && fstat(STDIN_FILENO, &input) == 0 && input.st_size > LARGE_INPUT;
+}
+
 static int run(const struct arguments *arguments)
 {
     struct looking looking = {0};
@@ -53,7 +64,7 @@ static int run(const struct arguments *arguments)
         if (input.string.size <= CANOND_MAX_STRING && canond_input_fault(&input))
             return command_fail("argument %zu: %s", i + 1, canond_input_fault(&input));
     }
-    return target_run(arguments, TARGET_READ, work, &looking);
+    return target_run(arguments, has_large_input(arguments) ? TARGET_READ_MUCH : TARGET_READ, work, &looking);
 }
 
 const struct command lookup_command = {

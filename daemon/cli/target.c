@@ -12,7 +12,8 @@ int target_run(const struct arguments *arguments, enum target_use use, target_wo
         .token_file = argument_text(arguments, "token-file", NULL),
         .dictionary = argument_text(arguments, "dictionary", NULL),
         .profile = argument_text(arguments, "profile", NULL),
-        .write = use != TARGET_READ,
+        .write = use == TARGET_CHANGE || use == TARGET_CREATE,
+        .few_lookups = use == TARGET_READ,
         .create = use == TARGET_CREATE,
         .notice = command_notice,
     };

@@ -21,6 +21,7 @@
 
 enum target_use {
     TARGET_READ,
+    TARGET_READ_MUCH, /* then loading a folder whole beats unpacking what is touched */
     TARGET_CHANGE,
     TARGET_CREATE, /* with the command's --profile */
 };

@@ -26,7 +26,7 @@ static bool open_folder(struct client *client, const struct client_options *opti
         return error_set(error, "cannot open the state folder %s: %m", options->state);
     struct state_options state = {.folder = options->state,
                                   .access = options->write ? STATE_WRITE : STATE_READ,
-                                  .few_lookups = true, /* even a million cost little more that way */
+                                  .few_lookups = options->few_lookups,
                                   .notice = options->notice};
     struct state_dictionary_options wanted = {
         .name = options->dictionary, .profile = options->profile, .existing = !options->create};

@@ -12,6 +12,7 @@ struct client_options {
     const char *dictionary; /* NULL: the only one */
     const char *profile;    /* for a dictionary that `create` makes */
     bool write;             /* the command changes the dictionary */
+    bool few_lookups;       /* as in state_options */
     bool create;            /* make the folder and the dictionary if they are missing */
     void (*notice)(const char *message); /* as in state_options */
 };
