@@ -34,11 +34,11 @@ uint32_t placement_apply(canond_dictionary *d, struct arrival *arrival, const st
     return spelling;
 }
 
-void string_count(canond_dictionary *d, uint32_t slot, uint64_t more)
+static void string_count(canond_dictionary *d, uint32_t slot)
 {
     struct spelling *spelling = spelling_at(d, slot);
     uint32_t before = spelling->count;
-    uint32_t count = more < UINT32_MAX - before ? before + (uint32_t)more : UINT32_MAX;
+    uint32_t count = before + (before < UINT32_MAX);
     if ((count ^ before) <= before) { /* no doubling, so no weight changes */
         journal_spelling(d, slot);
         spelling->count = count;
@@ -84,7 +84,7 @@ static bool learn_one(canond_dictionary *d, struct arrival *arrival, void *conte
     uint32_t spelling = arrival->spelling, opened = 0;
     if (spelling_at(d, spelling)->cluster) {
         journal_advance(d);
-        string_count(d, spelling, 1);
+        string_count(d, spelling);
     } else {
         spelling = learn_new(d, arrival, &opened);
     }

@@ -21,7 +21,4 @@ struct placement placement_find(canond_dictionary *d, struct arrival *arrival, e
 uint32_t placement_apply(canond_dictionary *d, struct arrival *arrival, const struct placement *placement,
                          uint32_t count);
 
-/* Adds to the count of a spelling that exists. */
-void string_count(canond_dictionary *d, uint32_t spelling, uint64_t more);
-
 #endif

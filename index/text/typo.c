@@ -10,7 +10,7 @@
 #define CONTEXT 2    /* characters of the common prefix and suffix that an edit's cost may depend on */
 #define MOST_SHIFT 5 /* how far apart the two words' places may drift */
 #define APART 2      /* equal bytes between two edits that do not bear on each other */
-#define FAR 10000U
+#define FAR 0x2020U  /* one byte twice, so that memset can fill a row with it */
 
 #define PLACE(letter) ((letter)&31) /* as in typo_letters */
 #define BIT(letter) (1U << PLACE(letter))
@@ -140,8 +140,7 @@ static bool read_letters(struct letters *letters, const char *text, size_t size,
     return true;
 }
 
-/* [j + 1] is the cost of some first letters of `a` against the first j of `b`. Only a band is filled in, with
- * FAR on either side. */
+/* [j + 1] is the cost of some first letters of `a` against the first j of `b`. Outside a band it is FAR. */
 typedef uint16_t cost_row[LONGEST + 2 * CONTEXT + 3];
 
 /* For the first i letters of `a`, where i and j are not 0, but for leaving out the last of `b`. */
@@ -173,7 +172,7 @@ static unsigned cheapest_edits(const struct letters *a, const struct letters *b,
     for (int i = 0; i <= a->count; i++) {
         cost_row *row = &cost[i + 1];
         int j = i + lowest > 0 ? i + lowest : 0, last = i + highest < b->count ? i + highest : b->count;
-        (*row)[j] = (*row)[last + 2] = FAR;
+        memset(row, (uint8_t)FAR, sizeof *row);
         unsigned left = FAR;
         if (!j)
             (*row)[++j] = (uint16_t)(left = i ? row[-1][1] + a->gap[i] : 0);
