@@ -9,7 +9,6 @@
 #include "index/text/utf8.h"
 
 #define SEPARATORS ",;\t|"
-#define MOST_TITLE_LINES 50
 #define LOOSE_SIZE 256
 #define SHOWN_SIZE 64
 #define MOST_PARTS 4    /* of a letter and its accents */
@@ -272,7 +271,7 @@ enum header_status header_find(const struct header_search *search, struct csv_ro
                                canond_error *error)
 {
     struct candidate found = {0}, lone = {0}, widest = {0};
-    size_t number = 1, last_number = search->line ? search->line : MOST_TITLE_LINES;
+    size_t number = 1, last_number = search->line ? search->line : HEADER_LAST_LINE;
     for (size_t offset = 0; number <= last_number && offset < search->text.size; number++) {
         struct candidate named = {0}, any = {0};
         if (number >= search->line)

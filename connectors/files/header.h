@@ -5,6 +5,7 @@
 #include "connectors/files/csv.h"
 
 #define HEADER_MAX_NAMES 40
+#define HEADER_LAST_LINE 50 /* on which it is looked for */
 #define HEADER_PREFIX "canond_"
 
 /* The columns that take an answer, then NULL. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "connectors/error.h"
+#include "connectors/files/header.h"
 #include "daemon/cli/export_csv.h"
 #include "daemon/cli/import_ids.h"
 #include "daemon/cli/input.h"
@@ -140,13 +141,18 @@ static bool import_batch(void *context, const struct table_batch *batch, canond_
                                        report_refusal, importing, error);
 }
 
-/* Spreadsheets give tab-separated files the ending .txt. */
+/* Spreadsheets give tab-separated files the ending .txt, and titles may stand above the columns. */
 static bool starts_with_columns(canond_bytes text)
 {
-    size_t size = 0;
-    while (size < text.size && text.data[size] != '\n' && text.data[size] != '\r')
-        size++;
-    return bytes_hold_any(trim((canond_bytes){text.data, size}), 0, "\t", 1);
+    for (size_t lines = 0; text.size && lines < HEADER_LAST_LINE; lines++) {
+        size_t size = 0;
+        while (size < text.size && text.data[size] != '\n' && text.data[size] != '\r')
+            size++;
+        if (bytes_hold_any(trim((canond_bytes){text.data, size}), 0, "\t", 1))
+            return true;
+        text = bytes_trim_start(bytes_after(text, size));
+    }
+    return false;
 }
 
 static bool choose_kind(const struct arguments *arguments, struct importing *importing, canond_error *error)
@@ -171,7 +177,8 @@ static bool choose_kind(const struct arguments *arguments, struct importing *imp
         export_csv_layout(layout);
     } else if (!named_lines && layout->format == TABLE_LINES && starts_with_columns(text)) {
         return error_set(
-            error, "%s: the first line holds a tab; choose a column with --field, or give --format lines",
+            error,
+            "%s: one of its first lines holds a tab; choose a column with --field, or give --format lines",
             table_name(importing->table));
     }
     return importing->kind == LIST_MASTERS || layout->scope.size == 0 ||

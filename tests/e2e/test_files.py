@@ -218,6 +218,7 @@ def test_import_leaves_nothing_out_in_silence(canond, tmp_path):
     ("text", "options", "cause"),
     [
         ("id\tname\n1\tAcme\n", [], "holds a tab"),
+        ("Our firms\t\r\n\t\r\nid\tname\r\n1\tAcme\r\n", [], "holds a tab"),
         ('{ "id": 1, "name": "Acme" }\n', [], "name the member with --field"),
         ("kind,scope,canonical,cluster,reference,count,match,confidence,time_ms,master\n", [], 'no column "string"'),
         ('{"id":1,"extra":"Acme"}\n{"id":2,"extra":null}\n', ["-f", "extra", "--id", "id"], "line 2"),
