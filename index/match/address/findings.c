@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#define DIRECTIONS (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
 #define SHORTEST_CLIPPED_PLACE 5
 #define SHORTEST_SLIPPED_POSTCODES 8 /* bytes of both; among shorter ones, too many are one edit apart */
 
@@ -288,7 +287,7 @@ static enum role relate_directions(const struct findings *findings)
         return ROLE_DIRECTION;
     if (state_otherwise(findings, ROLE_QUADRANT))
         return ROLE_QUADRANT;
-    uint32_t a = findings->a.stated & DIRECTIONS, b = findings->b.stated & DIRECTIONS;
+    uint32_t a = findings->a.stated & DIRECTION_ROLES, b = findings->b.stated & DIRECTION_ROLES;
     if (!a || !b || a & b)
         return ROLE_COUNT;
     bool moved = span_equal(part(&findings->a, (enum role)__builtin_ctz(a)),
@@ -309,7 +308,7 @@ static enum role relate_streets(struct findings *findings, const canond_profile 
     findings->street =
         wording_compare(profile, part(&findings->a, ROLE_STREET), part(&findings->b, ROLE_STREET));
     if (findings->street.kinship >= KIN_MISSPELLED) {
-        const uint32_t around = DIRECTIONS | OF_ROLE(TYPE);
+        const uint32_t around = DIRECTION_ROLES | OF_ROLE(TYPE);
         if (findings->one_sided & around && are_spelled_alike(findings)) {
             findings->street.kinship = KIN_RESTYLED;
             findings->one_sided &= ~around;

@@ -92,6 +92,7 @@ struct parts {
 };
 
 #define OF_ROLE(name) (1U << ROLE_##name)
+#define DIRECTION_ROLES (OF_ROLE(DIRECTION) | OF_ROLE(QUADRANT))
 
 static inline void parts_read(struct parts *parts, const struct phrase *phrase)
 {
