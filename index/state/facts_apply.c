@@ -2,6 +2,7 @@
  * the dictionary is whole; the digest says when it is. */
 #include <endian.h>
 
+#include "index/base/slot_index.h"
 #include "index/canond_corrections.h"
 #include "index/state/digest.h"
 #include "index/state/facts.h"
@@ -74,11 +75,12 @@ static struct cluster_state get_cluster_state(struct reader *reader)
     return state;
 }
 
-static void set_spelling(canond_dictionary *d, uint32_t slot, struct spelling_state state)
+static void set_spelling(canond_dictionary *d, uint32_t slot, struct spelling_state state,
+                         struct reading *reading)
 {
     pool_reach(&d->clusters, state.link.cluster);
     d->applied_digest += digest_spelling(slot, state) - digest_spelling(slot, spelling_state(d, slot));
-    spelling_set_state(d, slot, state);
+    spelling_set_state_read(d, slot, state, reading);
 }
 
 static void set_cluster(canond_dictionary *d, uint32_t slot, struct cluster_state state)
@@ -87,32 +89,101 @@ static void set_cluster(canond_dictionary *d, uint32_t slot, struct cluster_stat
     cluster_set_state(d, slot, state);
 }
 
-static void apply_spelling(canond_dictionary *d, struct reader *reader, uint32_t slot)
+/* One slot of a page. The input is empty if the slot is vacant. */
+struct entry {
+    canond_input input;
+    struct spelling_state state;
+    bool is_new; /* the next two are set */
+    uint64_t hash;
+    struct reading reading;
+};
+
+static void get_entry(struct reader *reader, uint32_t slot, struct entry *entry)
 {
-    canond_input input = {0};
-    struct spelling_state state = {0};
+    entry->input = (canond_input){0};
     size_t size = get_number(reader, slot ? CANOND_MAX_STRING : 0);
-    if (size) {
-        input.scope = get_bytes(reader, get_number(reader, CANOND_MAX_SCOPE));
-        input.string = get_bytes(reader, size);
-        state = get_spelling_state(reader);
-        require(reader, !canond_input_fault(&input));
-    }
-    if (reader->damaged)
-        return;
-    if (pool_holds(&d->spellings, slot) && !spelling_is(d, slot, &input)) {
-        d->applied_digest -= digest_text(d, slot);
-        set_spelling(d, slot, (struct spelling_state){0});
-        spelling_release(d, slot);
-    }
     if (!size)
         return;
-    if (!pool_holds(&d->spellings, slot)) {
+    entry->input.scope = get_bytes(reader, get_number(reader, CANOND_MAX_SCOPE));
+    entry->input.string = get_bytes(reader, size);
+    entry->state = get_spelling_state(reader);
+    require(reader, !canond_input_fault(&entry->input));
+}
+
+/* Asks for the memory that entering them will need, a step at a time. */
+static void fetch_entries(canond_dictionary *d, struct entry **fresh, size_t count)
+{
+    uint32_t forms[PAGE_SLOTS];
+    for (size_t i = 0; i < count; i++) {
+        pool_reach(&d->clusters, fresh[i]->state.link.cluster);
+        memory_prefetch(cluster_at(d, fresh[i]->state.link.cluster));
+        slot_index_prefetch(&d->spelling_by_text, fresh[i]->hash);
+        slot_index_prefetch(&d->form_by_phrase, fresh[i]->reading.hash);
+        d->matcher->prefetch(d->evidence, &fresh[i]->reading.probe, 0);
+    }
+    for (size_t i = 0; i < count; i++) { /* the form that it will enter, or else the ring that its own will */
+        const struct slot_entry *twin = slot_index_first(&d->form_by_phrase, fresh[i]->reading.hash);
+        forms[i] = twin ? twin->slot : cluster_at(d, fresh[i]->state.link.cluster)->first_form;
+        memory_prefetch(form_at(d, forms[i]));
+        if (!twin)
+            d->matcher->prefetch(d->evidence, &fresh[i]->reading.probe, 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct form *form = form_at(d, forms[i]);
+        memory_prefetch_all(heap_at(&d->phrases, form->phrase), form->size);
+        memory_prefetch(spelling_at(d, form->first_spelling));
+        memory_prefetch(form_at(d, form->previous));
+    }
+}
+
+static void read_entries(canond_dictionary *d, uint32_t first, struct entry *entries, uint8_t *room)
+{
+    struct entry *fresh[PAGE_SLOTS];
+    size_t count = 0;
+    for (uint32_t i = 0; i < PAGE_SLOTS; i++) {
+        struct entry *entry = &entries[i];
+        entry->is_new = entry->input.string.size &&
+                        !(pool_holds(&d->spellings, first + i) && spelling_is(d, first + i, &entry->input));
+        if (!entry->is_new)
+            continue;
+        entry->hash = input_hash(&entry->input);
+        reading_make(d, &entry->input, room, &entry->reading);
+        room += entry->reading.phrase.size;
+        if (!entry->reading.opaque) {
+            reading_probe(d, &entry->reading);
+            fresh[count++] = entry;
+        }
+    }
+    fetch_entries(d, fresh, count);
+}
+
+static void apply_entry(canond_dictionary *d, uint32_t slot, struct entry *entry)
+{
+    if (pool_holds(&d->spellings, slot) && (entry->is_new || !entry->input.string.size)) {
+        d->applied_digest -= digest_text(d, slot);
+        set_spelling(d, slot, (struct spelling_state){0}, NULL);
+        spelling_release(d, slot);
+    }
+    if (entry->is_new) {
         pool_claim(&d->spellings, slot);
-        spelling_store(d, slot, &input, input_hash(&input));
+        spelling_store(d, slot, &entry->input, entry->hash);
         d->applied_digest += digest_text(d, slot);
     }
-    set_spelling(d, slot, state);
+    if (entry->input.string.size)
+        set_spelling(d, slot, entry->state, entry->is_new ? &entry->reading : NULL);
+}
+
+static void apply_spellings(canond_dictionary *d, struct reader *reader, uint32_t first)
+{
+    struct entry entries[PAGE_SLOTS];
+    uint8_t room[PAGE_SLOTS * READING_ROOM];
+    for (uint32_t i = 0; i < PAGE_SLOTS; i++)
+        get_entry(reader, first + i, &entries[i]);
+    if (reader->damaged)
+        return;
+    read_entries(d, first, entries, room);
+    for (uint32_t i = 0; i < PAGE_SLOTS; i++)
+        apply_entry(d, first + i, &entries[i]);
 }
 
 static void apply_cluster(canond_dictionary *d, struct reader *reader, uint32_t slot)
@@ -162,11 +233,16 @@ static void apply_rule(canond_dictionary *d, struct reader *reader, uint32_t slo
 
 typedef void (*record_applier)(canond_dictionary *d, struct reader *reader, uint32_t slot);
 
-static void apply_page(canond_dictionary *d, struct reader *reader, uint64_t page, record_applier apply)
+static uint32_t first_slot(struct reader *reader, uint64_t page)
 {
     require(reader, page < POOL_MAX_SLOTS / PAGE_SLOTS);
+    return (uint32_t)page * PAGE_SLOTS;
+}
+
+static void apply_page(canond_dictionary *d, struct reader *reader, uint32_t first, record_applier apply)
+{
     for (uint32_t i = 0; i < PAGE_SLOTS && !reader->damaged; i++)
-        apply(d, reader, (uint32_t)page * PAGE_SLOTS + i);
+        apply(d, reader, first + i);
 }
 
 /* A change to a record that is not here yet is skipped: its page comes later, and includes the change. */
@@ -182,7 +258,7 @@ static void apply_delta(canond_dictionary *d, struct reader *reader)
         } else {
             struct spelling_state state = get_spelling_state(reader);
             if (!reader->damaged && pool_holds(&d->spellings, slot))
-                set_spelling(d, slot, state);
+                set_spelling(d, slot, state, NULL);
         }
     }
 }
@@ -208,13 +284,13 @@ static bool apply(canond_dictionary *d, canond_bytes key, canond_bytes value)
     require(&reader, get_number(&reader, UINT8_MAX) == FACT_FORMAT);
     switch (key.data[0]) {
     case FACT_SPELLINGS:
-        apply_page(d, &reader, number, apply_spelling);
+        apply_spellings(d, &reader, first_slot(&reader, number));
         break;
     case FACT_CLUSTERS:
-        apply_page(d, &reader, number, apply_cluster);
+        apply_page(d, &reader, first_slot(&reader, number), apply_cluster);
         break;
     case FACT_RULES:
-        apply_page(d, &reader, number, apply_rule);
+        apply_page(d, &reader, first_slot(&reader, number), apply_rule);
         break;
     case FACT_DELTA:
         apply_delta(d, &reader);

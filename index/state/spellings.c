@@ -74,7 +74,7 @@ void spelling_set_seen(canond_dictionary *d, uint32_t slot, uint32_t seen)
     REGION_ITEMS(&d->seen, uint32_t)[slot] = seen;
 }
 
-static void set_link(canond_dictionary *d, uint32_t slot, struct link link)
+static void set_link(canond_dictionary *d, uint32_t slot, struct link link, struct reading *reading)
 {
     struct spelling *spelling = spelling_at(d, slot);
     if (link_equal(form_link(form_at(d, spelling->form)), link))
@@ -89,18 +89,21 @@ static void set_link(canond_dictionary *d, uint32_t slot, struct link link)
     }
     if (link.cluster) {
         uint8_t room[READING_ROOM];
-        struct reading reading;
-        canond_input input = spelling_input(d, slot);
-        reading_make(d, &input, room, &reading);
-        spelling->fullness = reading.fullness;
-        form_enter(d, slot, &reading, link);
+        struct reading own;
+        if (!reading) {
+            canond_input input = spelling_input(d, slot);
+            reading_make(d, &input, room, reading = &own);
+        }
+        spelling->fullness = reading->fullness;
+        form_enter(d, slot, reading, link);
         d->strings++;
     }
 }
 
-void spelling_set_state(canond_dictionary *d, uint32_t slot, struct spelling_state state)
+void spelling_set_state_read(canond_dictionary *d, uint32_t slot, struct spelling_state state,
+                             struct reading *reading)
 {
     spelling_set_count(d, slot, state.count);
     spelling_set_seen(d, slot, state.seen);
-    set_link(d, slot, state.link);
+    set_link(d, slot, state.link, reading);
 }

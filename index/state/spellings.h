@@ -54,8 +54,15 @@ void spelling_store(canond_dictionary *d, uint32_t slot, const canond_input *inp
 void spelling_release(canond_dictionary *d, uint32_t slot);
 
 struct spelling_state spelling_state(const canond_dictionary *d, uint32_t slot);
-/* Makes a stored spelling exist, move or vanish. It touches no cluster's founder or canonical form. */
-void spelling_set_state(canond_dictionary *d, uint32_t slot, struct spelling_state state);
+/* Makes a stored spelling exist, move or vanish. It touches no cluster's founder or canonical form.
+ * `reading` is that of its text, or NULL. */
+void spelling_set_state_read(canond_dictionary *d, uint32_t slot, struct spelling_state state,
+                             struct reading *reading);
+
+static inline void spelling_set_state(canond_dictionary *d, uint32_t slot, struct spelling_state state)
+{
+    spelling_set_state_read(d, slot, state, NULL);
+}
 void spelling_set_count(canond_dictionary *d, uint32_t slot, uint32_t count);
 void spelling_set_seen(canond_dictionary *d, uint32_t slot, uint32_t seen);
 
