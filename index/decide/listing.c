@@ -58,7 +58,10 @@ bool listing_covers(const canond_dictionary *d, uint32_t cluster, uint32_t form)
 
 void listing_trim(canond_dictionary *d, uint32_t cluster)
 {
-    if (cluster_at(d, cluster)->listed <= LISTED_AFTER_MERGES)
+    /* Only rules make a cluster list so many, and what they name stays listed: each would cost a useless
+     * sort. */
+    if (cluster_at(d, cluster)->listed <= LISTED_AFTER_MERGES ||
+        cluster_at(d, cluster)->listed > 2 * LISTED_MOST)
         return;
     struct region *listed = &d->workspace->unlisted;
     listed->used = 0;
