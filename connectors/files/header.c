@@ -53,7 +53,7 @@ static size_t find_column(const struct csv_row *row, const char *name, size_t *c
     canond_bytes wanted = loosen(bytes_of(name), wanted_space);
     size_t exact = 0, loose = 0;
     for (size_t i = 0; i < row->count; i++) {
-        if (bytes_equal(row->cells[i].text, bytes_of(name))) {
+        if (bytes_are(row->cells[i].text, name)) {
             exact++;
             *column = i;
         } else if (!exact && wanted.size && bytes_equal(loosen(row->cells[i].text, cell_space), wanted)) {

@@ -104,7 +104,7 @@ static void draw_neighbour(FILE *stream, const struct json *neighbour)
     canond_bytes verdict = json_string(neighbour, "verdict");
     (void)fprintf(stream, "%7" PRId64 "  ", json_integer(neighbour, "overlap"));
     terminal_print(stream, verdict);
-    (void)fputs(bytes_equal(verdict, bytes_of("chosen")) ? "   " : "  ", stream);
+    (void)fputs(bytes_are(verdict, "chosen") ? "   " : "  ", stream);
     print_quoted(stream, json_string(neighbour, "canonical"));
     (void)fputs(" (cluster ", stream);
     terminal_print(stream, json_string(neighbour, "cluster"));

@@ -209,10 +209,10 @@ static canond_status take_record(struct follower *follower, const struct kafka_r
     follower->next = record->offset + (record->kind == KAFKA_RECORD);
     if (record->kind == KAFKA_END)
         return take_end(follower, record->offset, error);
-    if (bytes_equal(record->key, bytes_of(CHANGELOG_PROBE_KEY)))
+    if (bytes_are(record->key, CHANGELOG_PROBE_KEY))
         return CANOND_OK;
     follower->shard->pipeline->restored++;
-    bool is_marker = bytes_equal(record->key, bytes_of(CHANGELOG_MARKER_KEY));
+    bool is_marker = bytes_are(record->key, CHANGELOG_MARKER_KEY);
     if (!record->value.data && !is_marker)
         return take_fact(follower, record->key, record->value, error);
     uint64_t identity;

@@ -33,7 +33,7 @@ bool catalog_decode(struct catalog *catalog, canond_bytes bytes)
 struct catalog_entry *catalog_find(struct catalog *catalog, canond_bytes name)
 {
     for (size_t i = 0; i < catalog->count; i++)
-        if (bytes_equal(bytes_of(catalog->entries[i].name), name))
+        if (bytes_are(name, catalog->entries[i].name))
             return &catalog->entries[i];
     return NULL;
 }

@@ -16,6 +16,13 @@ static inline struct slot_entry *slot_index_first(const struct table *table, uin
     return table_find(table, table_key_of(hash, SLOT_WIDTH), SLOT_WIDTH);
 }
 
+/* Unchecked, so only for fetching ahead. 0 if there is none. */
+static inline uint32_t slot_index_guess(const struct table *table, uint64_t hash)
+{
+    const struct slot_entry *entry = slot_index_first(table, hash);
+    return entry ? entry->slot : 0;
+}
+
 static inline struct slot_entry *slot_index_next(const struct table *table, struct slot_entry *entry)
 {
     return table_find_next(table, entry, SLOT_WIDTH);

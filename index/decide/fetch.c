@@ -5,23 +5,11 @@
 
 #define MOST_FETCHED ((size_t)8 * GROUP_SIZE) /* forms: more would push each other out of the cache */
 
-static uint32_t guess(const struct table *table, uint64_t hash)
-{
-    const struct slot_entry *entry = slot_index_first(table, hash);
-    return entry ? entry->slot : 0;
-}
-
 static void prefetch_text(const canond_dictionary *d, const struct spelling *spelling)
 {
     const char *text = heap_at(&d->texts, spelling->text);
     memory_prefetch(text);
     memory_prefetch(text + spelling->scope_size + spelling->size - 1);
-}
-
-static void prefetch_phrase(const canond_dictionary *d, const struct form *form)
-{
-    memory_prefetch(heap_at(&d->phrases, form->phrase));
-    memory_prefetch(heap_at(&d->phrases, form->phrase) + form->size);
 }
 
 /* `slots` holds clusters, and then their canonical spellings. */
@@ -49,7 +37,7 @@ static void fetch_differing(const canond_dictionary *d, const uint32_t *spelling
     for (size_t i = 0; i < differing; i++)
         memory_prefetch(form_at(d, forms[i]));
     for (size_t i = 0; i < differing; i++)
-        prefetch_phrase(d, form_at(d, forms[i]));
+        form_prefetch_phrase(d, form_at(d, forms[i]));
 }
 
 static void fetch_around_spellings(const canond_dictionary *d, const uint32_t *spellings, size_t count,
@@ -76,7 +64,7 @@ static void fetch_around_forms(const canond_dictionary *d, uint32_t *slots, size
         memory_prefetch(form_at(d, slots[i]));
     for (size_t i = 0; i < count; i++) {
         const struct form *form = form_at(d, slots[i]);
-        prefetch_phrase(d, form);
+        form_prefetch_phrase(d, form);
         if (i < joined)
             memory_prefetch(spelling_at(d, form->first_spelling));
         else
@@ -145,7 +133,7 @@ static void fetch_for_new(canond_dictionary *d, struct group *group)
     struct region *forms = &d->workspace->survey.candidates;
     forms->used = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t form = guess(&d->form_by_phrase, fresh[i]->reading.hash);
+        uint32_t form = slot_index_guess(&d->form_by_phrase, fresh[i]->reading.hash);
         if (form)
             slots_push(forms, form);
         else
@@ -162,7 +150,7 @@ size_t group_fetch(canond_dictionary *d, struct group *group, enum view view)
     uint32_t known[GROUP_SIZE];
     size_t count = 0;
     EACH_ARRIVAL (arrival, group) {
-        known[count] = arrival->spelling = guess(&d->spelling_by_text, arrival->hash);
+        known[count] = arrival->spelling = slot_index_guess(&d->spelling_by_text, arrival->hash);
         memory_prefetch(spelling_at(d, arrival->spelling));
         count += arrival->spelling != 0;
     }

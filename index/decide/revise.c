@@ -168,14 +168,20 @@ void revise_around(canond_dictionary *d, uint32_t spelling, const struct survey 
     work_through(d, &agenda);
 }
 
+/* Variants are found by way of the canonical form, so that one is listed however late it came. */
+static bool awaits_listing(const canond_dictionary *d, uint32_t spelling)
+{
+    const struct form *form = form_at(d, spelling_at(d, spelling)->form);
+    const struct cluster *cluster = cluster_at(d, form->cluster);
+    return !form->listed &&
+           cluster->listed < (cluster->canonical == spelling ? LISTED_MOST : LISTED_BY_WEIGHT);
+}
+
 void revise_form(canond_dictionary *d, uint32_t spelling)
 {
     uint32_t form = spelling_at(d, spelling)->form;
     struct link link = form_link(form_at(d, form));
-    const struct cluster *cluster = cluster_at(d, link.cluster);
-    /* Its variants are found by way of the canonical form, however late that came. */
-    if (!link.listed && (cluster->listed < LISTED_BY_WEIGHT ||
-                         (cluster->canonical == spelling && cluster->listed < LISTED_MOST))) {
+    if (awaits_listing(d, spelling)) {
         form_relink(d, form, (struct link){link.cluster, true, link.margin});
         listing_trim(d, link.cluster);
     }
@@ -186,13 +192,13 @@ void revise_form(canond_dictionary *d, uint32_t spelling)
 
 /* Whether nothing suggests that a new survey would move it: it had nothing in sight, or it joined clearly and
  * still lies close to the canonical form. */
-static bool is_at_rest(canond_dictionary *d, uint32_t slot)
+static bool is_at_rest(canond_dictionary *d, uint32_t spelling)
 {
+    uint32_t slot = spelling_at(d, spelling)->form;
     const struct form *form = form_at(d, slot);
     if (form->margin < MARGIN_JOINED)
         return form->margin == MARGIN_APART;
-    if (form->margin < MARGIN_JOINED + CLEAR_MARGIN ||
-        (!form->listed && cluster_at(d, form->cluster)->listed < LISTED_BY_WEIGHT))
+    if (form->margin < MARGIN_JOINED + CLEAR_MARGIN || awaits_listing(d, spelling))
         return false;
     uint32_t centre = cluster_centre(d, form->cluster);
     if (centre == slot) /* its survey is what finds the members that have become other things */
@@ -203,10 +209,10 @@ static bool is_at_rest(canond_dictionary *d, uint32_t slot)
 
 void revise_if_due(canond_dictionary *d, uint32_t spelling, uint32_t weight_before)
 {
-    uint32_t form = spelling_at(d, spelling)->form, weight = form_at(d, form)->weight;
+    uint32_t weight = form_at(d, spelling_at(d, spelling)->form)->weight;
     if (weight < d->matcher->first_revision_weight || (weight ^ weight_before) <= weight_before)
         return;
-    if ((31 - __builtin_clz(weight)) % RESTING_DOUBLINGS == 0 || !is_at_rest(d, form))
+    if ((31 - __builtin_clz(weight)) % RESTING_DOUBLINGS == 0 || !is_at_rest(d, spelling))
         revise_form(d, spelling);
 }
 

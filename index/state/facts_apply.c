@@ -122,15 +122,15 @@ static void fetch_entries(canond_dictionary *d, struct entry **fresh, size_t cou
         d->matcher->prefetch(d->evidence, &fresh[i]->reading.probe, 0);
     }
     for (size_t i = 0; i < count; i++) { /* the form that it will enter, or else the ring that its own will */
-        const struct slot_entry *twin = slot_index_first(&d->form_by_phrase, fresh[i]->reading.hash);
-        forms[i] = twin ? twin->slot : cluster_at(d, fresh[i]->state.link.cluster)->first_form;
+        uint32_t twin = slot_index_guess(&d->form_by_phrase, fresh[i]->reading.hash);
+        forms[i] = twin ? twin : cluster_at(d, fresh[i]->state.link.cluster)->first_form;
         memory_prefetch(form_at(d, forms[i]));
         if (!twin)
             d->matcher->prefetch(d->evidence, &fresh[i]->reading.probe, 1);
     }
     for (size_t i = 0; i < count; i++) {
         const struct form *form = form_at(d, forms[i]);
-        memory_prefetch_all(heap_at(&d->phrases, form->phrase), form->size);
+        form_prefetch_phrase(d, form);
         memory_prefetch(spelling_at(d, form->first_spelling));
         memory_prefetch(form_at(d, form->previous));
     }

@@ -17,6 +17,12 @@ static inline struct phrase form_phrase(const canond_dictionary *d, const struct
     return phrase;
 }
 
+static inline void form_prefetch_phrase(const canond_dictionary *d, const struct form *form)
+{
+    memory_prefetch(heap_at(&d->phrases, form->phrase));
+    memory_prefetch(heap_at(&d->phrases, form->phrase) + form->size);
+}
+
 static inline struct link form_link(const struct form *form)
 {
     return (struct link){form->cluster, form->listed, form->margin};

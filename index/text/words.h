@@ -71,6 +71,11 @@ struct words {
  * and ± ≤ ≥ are words of their own; other symbols are marks too. */
 void words_split(struct words *words, const char *text, size_t size);
 
+static inline bool is_digit(char byte)
+{
+    return (unsigned)(byte - '0') < 10;
+}
+
 static inline const char *word_text(const struct words *words, const struct word *word)
 {
     return words->text + word->start;

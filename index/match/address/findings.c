@@ -327,12 +327,6 @@ static enum role relate_streets(struct findings *findings, const canond_profile 
     return state_otherwise(findings, ROLE_TYPE) ? ROLE_TYPE : relate_directions(findings);
 }
 
-static struct span last_word(struct span name)
-{
-    const char *space = memrchr(name.text, ' ', name.size);
-    return space ? (struct span){space + 1, (size_t)(name.text + name.size - space - 1)} : name;
-}
-
 /* After the street, "Oak House" was read as a place. The other's "Ash House" shows what it is. */
 static bool names_other_building(const canond_profile *profile, const struct parts *some,
                                  struct span building)

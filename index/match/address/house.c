@@ -66,9 +66,7 @@ static bool split_flat(struct scan *scan, unsigned at)
     scan->tokens[at].size = (uint16_t)(separator - house.text);
     scan->tokens[at + 1].text = separator + 1;
     scan->tokens[at + 1].size = (uint16_t)(house.size - scan->tokens[at].size - 1);
-    while (scan->tokens[at + 1].digits < scan->tokens[at + 1].size &&
-           is_digit(separator[1 + scan->tokens[at + 1].digits]))
-        scan->tokens[at + 1].digits++;
+    scan->tokens[at + 1].digits = (uint8_t)count_digits(separator + 1, scan->tokens[at + 1].size);
     scan_assign(scan, at, ROLE_UNIT);
     return true;
 }

@@ -68,12 +68,12 @@ static void judge_name(struct trial *trial)
         struct wording wording = findings->street;
         wording.letters += trial_is_outweighed(trial);
         enum support support = spelling_support(trial);
-        bool unbacked_twin = wording.twin && support != SUPPORT_STRONG && !trial_is_outweighed(trial) &&
-                             (!is_ample(trial) || !trial_backs_either(trial, street_backing));
+        bool equal_twins = wording.twin && !trial_is_outweighed(trial);
+        trial->doubtful = equal_twins && !trial_backs_either(trial, street_backing);
+        bool unbacked_twin =
+            equal_twins && support != SUPPORT_STRONG && (trial->doubtful || !is_ample(trial));
         if (unbacked_twin || !wording_is_slip(wording, support))
             trial_object(trial, ROLE_STREET, ", and too short or too unlike it to be a slip");
-        trial->doubtful =
-            wording.twin && !trial_is_outweighed(trial) && !trial_backs_either(trial, street_backing);
         charge(trial, COST_RESTYLED + COST_PER_TYPO * findings->street.total);
     } else if (findings->street.kinship == KIN_SHORTENED) {
         bool tied = share_locality(findings) && may_lack_given_name(trial);

@@ -57,21 +57,22 @@ static void judge_near_postcodes(struct trial *trial)
                                                                                             : COST_DOUBTFUL);
 }
 
+static bool may_be_town(struct trial *trial, enum party party)
+{
+    return evidence_may_be_town(trial->evidence, trial->a->phrase.scope, trial_site(trial, party).locality);
+}
+
 /* "Miami" and "Miami Beach", once each has streets of its own. */
 static bool are_two_known_towns(struct trial *trial)
 {
-    uint64_t scope = trial->a->phrase.scope;
     locality a = trial_site(trial, PARTY_A).locality, b = trial_site(trial, PARTY_B).locality;
-    return (a ^ b) & LOCALITY_TOWN && evidence_may_be_town(trial->evidence, scope, a) &&
-           evidence_may_be_town(trial->evidence, scope, b);
+    return (a ^ b) & LOCALITY_TOWN && may_be_town(trial, PARTY_A) && may_be_town(trial, PARTY_B);
 }
 
 /* Only a known town beside an unknown one shows a slip. */
 static bool may_be_two_towns(struct trial *trial)
 {
-    uint64_t scope = trial->a->phrase.scope;
-    return evidence_may_be_town(trial->evidence, scope, trial_site(trial, PARTY_A).locality) ==
-           evidence_may_be_town(trial->evidence, scope, trial_site(trial, PARTY_B).locality);
+    return may_be_town(trial, PARTY_A) == may_be_town(trial, PARTY_B);
 }
 
 static void judge_places_alone(struct trial *trial)
@@ -108,8 +109,7 @@ static bool ends_with_unknown_place(struct trial *trial, enum party party)
 {
     const struct parts *parts = party ? &trial->findings.b : &trial->findings.a;
     return (parts->stated & ~(OF_ROLE(PLACE) - 1)) == OF_ROLE(PLACE) &&
-           trial->findings.one_sided & OF_ROLE(PLACE) &&
-           !evidence_may_be_town(trial->evidence, trial->a->phrase.scope, trial_site(trial, party).locality);
+           trial->findings.one_sided & OF_ROLE(PLACE) && !may_be_town(trial, party);
 }
 
 /* They have neither a town nor a postcode to compare. */

@@ -8,6 +8,7 @@
 #define CANOND_ADDRESS_PARTS_H
 
 #include "index/profile/profile.h"
+#include "index/text/words.h"
 
 enum role {
     /* These must be equal, or absent from both. */
@@ -190,18 +191,25 @@ static inline struct span country_of_region(const canond_profile *profile, struc
     return (struct span){country.text, country.size};
 }
 
+static inline struct span last_word(struct span name)
+{
+    const char *space = memrchr(name.text, ' ', name.size);
+    return space ? (struct span){space + 1, (size_t)(name.text + name.size - space - 1)} : name;
+}
+
 /* 0 for a name of one word. */
 static inline uint32_t last_word_classes(const canond_profile *profile, struct span name)
 {
-    const char *space = memrchr(name.text, ' ', name.size);
-    return space
-               ? span_classes(profile, (struct span){space + 1, (size_t)(name.text + name.size - space - 1)})
-               : 0;
+    struct span word = last_word(name);
+    return word.size < name.size ? span_classes(profile, word) : 0;
 }
 
-static inline bool is_digit(char byte)
+static inline size_t count_digits(const char *text, size_t size)
 {
-    return (unsigned)(byte - '0') < 10;
+    size_t digits = 0;
+    while (digits < size && is_digit(text[digits]))
+        digits++;
+    return digits;
 }
 
 static inline bool is_ascii_letter(char byte)

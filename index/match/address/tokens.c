@@ -40,14 +40,6 @@ static bool starts_with_digit(const struct reader *reader, const struct word *wo
     return word < reader->end && is_digit(*text_of(reader, word));
 }
 
-static size_t count_digits(const char *text, size_t size)
-{
-    size_t digits = 0;
-    while (digits < size && is_digit(text[digits]))
-        digits++;
-    return digits;
-}
-
 static inline void push(struct scan *scan, struct token token)
 {
     unsigned at = ++scan->last;

@@ -32,11 +32,6 @@ void parse_signs(struct parser *parser, const struct word *word);
 /* Up to 89; 0 for any other word. "X", "L" and "Li" are more often something else. */
 unsigned roman_numeral_value(struct lexicon_text text);
 
-static inline bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 static inline void emit(struct parser *parser, enum role role, struct lexicon_text text)
 {
     bool marked = parser->broken && parser->phrase->size && role != ROLE_LEGAL && role != ROLE_REGION;
